@@ -1,0 +1,24 @@
+# A short front for CMake. Each target first installs the packages that it lacks.
+BUILD ?= build
+CONFIGURE = cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
+
+.PHONY: all test lint clean
+
+all:
+	@tools/packages.sh build
+	@$(CONFIGURE)
+	@cmake --build $(BUILD)
+
+test:
+	@tools/packages.sh build test bench
+	@$(CONFIGURE) -DSPF_TESTS=ON
+	@cmake --build $(BUILD)
+	ctest --test-dir $(BUILD) --output-on-failure -j $$(nproc)
+
+lint:
+	@tools/packages.sh ci
+	tools/lint.sh
+	shellcheck .ci/run $$(git ls-files '*.sh')
+
+clean:
+	rm -rf $(BUILD)

@@ -1,0 +1,31 @@
+# Compiles each src/**/*_vector.c once for every instruction set of this kind of CPU.
+
+file(GLOB_RECURSE SPF_VECTOR_SOURCES CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*_vector.c)
+file(GLOB_RECURSE SPF_SCALAR_SOURCES CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*_scalar.c)
+set(SPF_INCLUDES ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+
+# Adds the object library spf_kernels_NAME; further arguments are compiler flags.
+function(spf_kernel_target name target)
+  add_library(spf_kernels_${name} OBJECT ${SPF_VECTOR_SOURCES})
+  target_include_directories(spf_kernels_${name} PRIVATE ${SPF_INCLUDES})
+  target_compile_options(spf_kernels_${name} PRIVATE -DSPF_TARGET=${target} ${ARGN})
+endfunction()
+
+set(SPF_AVX2_FLAGS -mavx2 -mbmi -mbmi2)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(SPF_TARGETS sse2 avx2 avx512)
+  spf_kernel_target(sse2 sse2)
+  spf_kernel_target(avx2 avx2 ${SPF_AVX2_FLAGS})
+  spf_kernel_target(avx512 avx512 ${SPF_AVX2_FLAGS}
+                    -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512vnni)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  set(SPF_TARGETS neon)
+  spf_kernel_target(neon neon)
+endif()
+
+add_library(spf_kernels_scalar OBJECT ${SPF_SCALAR_SOURCES})
+target_include_directories(spf_kernels_scalar PRIVATE ${SPF_INCLUDES})
+
+foreach(target scalar ${SPF_TARGETS})
+  list(APPEND SPF_KERNEL_OBJECTS $<TARGET_OBJECTS:spf_kernels_${target}>)
+endforeach()

@@ -1,0 +1,15 @@
+# The core library: everything here but io/.
+
+pkg_check_modules(CORE REQUIRED IMPORTED_TARGET GLOBAL sqlite3 libutf8proc libxxhash)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "^${CMAKE_CURRENT_SOURCE_DIR}/io/|_vector.c$|_scalar.c$")
+
+add_library(spf_core OBJECT ${sources})
+target_include_directories(spf_core PRIVATE ${SPF_INCLUDES})
+target_link_libraries(spf_core PRIVATE PkgConfig::CORE spf_openmp)
+
+add_library(spectroface_static STATIC $<TARGET_OBJECTS:spf_core> ${SPF_KERNEL_OBJECTS})
+set_target_properties(spectroface_static PROPERTIES OUTPUT_NAME spectroface)
+target_include_directories(spectroface_static INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(spectroface_static PRIVATE PkgConfig::CORE spf_openmp Threads::Threads m)

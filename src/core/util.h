@@ -1,0 +1,42 @@
+/* Small helpers for sizes and memory. */
+#ifndef SPF_CORE_UTIL_H
+#define SPF_CORE_UTIL_H
+
+#include <stdint.h>
+#include <stdlib.h>
+
+#define SPF_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define SPF_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define SPF_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define SPF_CLAMP(x, low, high) SPF_MIN(SPF_MAX(x, low), high)
+
+/* -1, 0 or 1, for qsort(). */
+#define SPF_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+#define SPF_PI 3.14159265358979323846
+
+/* A cache line, and the widest vector. */
+#define SPF_ALIGN 64
+
+static inline size_t spf_round_up(size_t n, size_t step)
+{
+    return (n + step - 1) / step * step;
+}
+
+/* Uninitialised room for `count` items, aligned to SPF_ALIGN, for free(). NULL only on failure,
+ * also when `count` is 0. */
+static inline void *spf_alloc(size_t count, size_t size)
+{
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX - SPF_ALIGN)
+        return NULL;
+    return aligned_alloc(SPF_ALIGN, spf_round_up(bytes ? bytes : 1, SPF_ALIGN));
+}
+
+/* Like calloc(), but NULL only on failure. */
+static inline void *spf_zalloc(size_t count, size_t size)
+{
+    return calloc(count ? count : 1, size);
+}
+
+#endif

@@ -1,0 +1,33 @@
+# Each DIR/test_NAME.c is a cmocka program, and each DIR/check_NAME.c checks vector kernels against
+# their scalar twins. Both become the test DIR_NAME.
+
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+include_directories(${SPF_INCLUDES} ${CMAKE_CURRENT_SOURCE_DIR})
+
+function(spf_test_name out source)
+  file(RELATIVE_PATH name ${CMAKE_CURRENT_SOURCE_DIR} ${source})
+  string(REGEX REPLACE "/test_|/" "_" name ${name})
+  string(REGEX REPLACE "\\.c$" "" name ${name})
+  set(${out} ${name} PARENT_SCOPE)
+endfunction()
+
+file(GLOB support CONFIGURE_DEPENDS support/*.c)
+list(FILTER support EXCLUDE REGEX "/check.c$")
+add_library(spf_test_support STATIC ${support})
+target_compile_definitions(spf_test_support PUBLIC SPF_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                                   SPF_BINARY_DIR="${PROJECT_BINARY_DIR}")
+target_link_libraries(spf_test_support PUBLIC spectroface_static PkgConfig::CMOCKA PkgConfig::CORE
+                                              Threads::Threads m)
+target_link_options(spf_test_support INTERFACE
+                    LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc)
+
+file(GLOB_RECURSE tests CONFIGURE_DEPENDS test_*.c)
+foreach(source ${tests})
+  spf_test_name(name ${source})
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE spf_test_support)
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
+
+include(kernels.cmake)

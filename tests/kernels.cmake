@@ -1,0 +1,56 @@
+# The kernel checks. They link only the kernels and the C library, so they also build for other CPUs.
+
+set(harness ${CMAKE_CURRENT_SOURCE_DIR}/support/check.c ${PROJECT_SOURCE_DIR}/src/simd/isa.c)
+file(GLOB_RECURSE checks CONFIGURE_DEPENDS check_*.c)
+
+add_library(spf_check STATIC ${harness} ${SPF_KERNEL_OBJECTS})
+target_link_libraries(spf_check PUBLIC m)
+
+if(SPF_FOREIGN_TESTS AND avx512 IN_LIST SPF_TARGETS)
+  # AVX-512 through SIMDe's portable intrinsics, for the many machines that lack it.
+  spf_kernel_target(simde avx512 ${SPF_AVX2_FLAGS} -DSPF_EMULATE_AVX512 -O1 -Wno-psabi)
+  list(TRANSFORM SPF_KERNEL_OBJECTS REPLACE avx512 simde OUTPUT_VARIABLE emulated)
+  add_library(spf_check_simde STATIC ${harness} ${emulated})
+  target_compile_definitions(spf_check_simde PRIVATE SPF_EMULATE_AVX512)
+  target_link_libraries(spf_check_simde PUBLIC m)
+  set_target_properties(spf_kernels_simde spf_check_simde PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
+  find_program(ARM_CC aarch64-linux-gnu-gcc REQUIRED)
+  find_program(ARM_RUN qemu-aarch64 REQUIRED)
+  list(TRANSFORM SPF_INCLUDES PREPEND -I OUTPUT_VARIABLE includes)
+  set(arm_cc ${ARM_CC} -std=c11 -O3 ${SPF_FLAGS} ${includes} -I${CMAKE_CURRENT_SOURCE_DIR})
+  foreach(source ${SPF_VECTOR_SOURCES} ${SPF_SCALAR_SOURCES} ${harness} ${checks})
+    string(MD5 object ${source})
+    set(target scalar)
+    if(source IN_LIST SPF_VECTOR_SOURCES)
+      set(target neon)
+    endif()
+    add_custom_command(OUTPUT ${object}.o DEPENDS ${source} DEPFILE ${object}.d
+                       COMMAND ${arm_cc} -DSPF_TARGET=${target} -MD -c ${source} -o ${object}.o)
+    if(NOT source IN_LIST checks)
+      list(APPEND arm_objects ${object}.o)
+    endif()
+  endforeach()
+endif()
+
+foreach(source ${checks})
+  spf_test_name(name ${source})
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE spf_check)
+  add_test(NAME ${name} COMMAND ${name})
+  if(TARGET spf_check_simde)
+    add_executable(${name}_avx512 ${source})
+    set_target_properties(${name}_avx512 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    target_link_libraries(${name}_avx512 PRIVATE spf_check_simde)
+    add_test(NAME ${name}_avx512 COMMAND ${name}_avx512 avx512)
+
+    string(MD5 object ${source})
+    add_custom_command(OUTPUT ${name}_neon DEPENDS ${object}.o ${arm_objects}
+                       COMMAND ${ARM_CC} -static ${object}.o ${arm_objects} -lm -o ${name}_neon)
+    list(APPEND arm_programs ${name}_neon)
+    add_test(NAME ${name}_neon COMMAND ${ARM_RUN} ${name}_neon neon)
+  endif()
+endforeach()
+if(arm_programs)
+  add_custom_target(neon_checks ALL DEPENDS ${arm_programs})
+endif()

@@ -1,0 +1,46 @@
+#!/bin/sh
+# Usage: tools/packages.sh GROUP...
+# Installs the Debian or Ubuntu packages of those groups that are missing, and says so.
+set -eu
+
+packages_of() {
+    case $1 in
+    build)
+        echo gcc libc6-dev cmake ninja-build pkg-config libsqlite3-dev libutf8proc-dev \
+            libxxhash-dev libopenblas-dev liblapacke-dev opencv-data libexpat1-dev libvips-dev \
+            libcsv-dev libjansson-dev
+        ;;
+    test) echo libcmocka-dev ffmpeg ;;
+    bench) echo g++ libopencv-contrib-dev libopencv-objdetect-dev libopencv-imgcodecs-dev ;;
+    ci)
+        echo git clang clang-format clang-tidy libclang-rt-dev libomp-dev shellcheck libsimde-dev
+        [ "$(uname -m)" != x86_64 ] || echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
+        ;;
+    *)
+        echo "$0: there is no group $1" >&2
+        return 2
+        ;;
+    esac
+}
+
+if ! command -v apt-get >/dev/null; then
+    echo "This system has no apt-get, so install the packages listed in $0 yourself." >&2
+    exit 0
+fi
+
+missing=
+for group; do
+    packages=$(packages_of "$group")
+    for package in $packages; do
+        dpkg-query -W -f '${Status}\n' "$package" 2>/dev/null | grep -q 'ok installed' ||
+            missing="$missing $package"
+    done
+done
+[ -n "$missing" ] || exit 0
+
+echo "Installing missing packages:$missing"
+as_root=
+[ "$(id -u)" = 0 ] || as_root=sudo
+$as_root apt-get update -qq
+# shellcheck disable=SC2086 # one word for each package
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
