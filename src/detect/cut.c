@@ -1,13 +1,14 @@
 /* Cutting a face out of a photo.
  *
- * A detected face keeps the whole head with some margin, upright, so that any method can take its
- * own frame later. An image that is already cropped keeps its own pixels, since even one resampling
- * blurs the texture that LBP reads. Both are shrunk if they are large, and never enlarged. */
+ * A detected face is registered, and keeps the whole head with some margin, upright, so that any
+ * method can take its own frame later. An image that is already cropped keeps its own pixels, since
+ * even one resampling blurs the texture that LBP reads. Both are shrunk if they are large, and
+ * never enlarged. */
 #include <math.h>
 
 #include "core/error.h"
 #include "core/util.h"
-#include "detect/face.h"
+#include "detect/align.h"
 #include "image/resample.h"
 
 /* The crop around a detected face, and the most pixels that its box keeps a side. */
@@ -80,6 +81,7 @@ static spf_status cut_head(spf_face **out, spf_affine *to_photo, spf_image photo
     spf_box box = where->box;
     spf_pose pose = {(float)box.x + (float)box.width / 2, (float)box.y + (float)box.height / 2,
                      (float)box.width, where->roll * (float)(SPF_PI / 180)};
+    SPF_TRY(spf_align(&pose, photo, isa));
 
     float side = fminf(pose.size, largest_box), scale = pose.size / side;
     int width = at_least_one(ceilf(side * head.width));
