@@ -4,6 +4,17 @@ file(GLOB_RECURSE SPF_VECTOR_SOURCES CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src
 file(GLOB_RECURSE SPF_SCALAR_SOURCES CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*_scalar.c)
 set(SPF_INCLUDES ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 
+# The face detector's weights become a C table, which the kernels read.
+find_package(EXPAT REQUIRED)
+find_file(SPF_CASCADE haarcascade_frontalface_alt2.xml REQUIRED
+          PATH_SUFFIXES share/opencv4/haarcascades)
+add_executable(cascade_table ${PROJECT_SOURCE_DIR}/tools/cascade_table.c)
+target_include_directories(cascade_table PRIVATE ${SPF_INCLUDES})
+target_link_libraries(cascade_table PRIVATE EXPAT::EXPAT m)
+add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/cascade_trees.c DEPENDS cascade_table ${SPF_CASCADE}
+                   COMMAND cascade_table ${SPF_CASCADE} ${PROJECT_BINARY_DIR}/cascade_trees.c)
+list(APPEND SPF_SCALAR_SOURCES ${PROJECT_BINARY_DIR}/cascade_trees.c)
+
 # Adds the object library spf_kernels_NAME; further arguments are compiler flags.
 function(spf_kernel_target name target)
   add_library(spf_kernels_${name} OBJECT ${SPF_VECTOR_SOURCES})

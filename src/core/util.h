@@ -39,4 +39,17 @@ static inline void *spf_zalloc(size_t count, size_t size)
     return calloc(count ? count : 1, size);
 }
 
+/* Makes room for one more item after `count`, doubling *capacity when it is used up. Returns the
+ * array, which may have moved, or NULL on failure, when `items` is still the caller's. */
+static inline void *spf_grow(void *items, size_t *capacity, size_t count, size_t size)
+{
+    if (count < *capacity)
+        return items;
+    size_t larger = SPF_MAX(2 * count, 64);
+    void *moved = larger <= PTRDIFF_MAX / size ? realloc(items, larger * size) : NULL;
+    if (moved)
+        *capacity = larger;
+    return moved;
+}
+
 #endif

@@ -1,0 +1,111 @@
+/* The second try, for a photo in which no face was found. It assumes that the photo is of somebody,
+ * so it looks for large faces only, in a small copy, and costs about as much whatever the photo's
+ * size. It stops at the first of these that shows a face:
+ *
+ *   1. windows that reach well past the photo's edge, for a face that is cropped close;
+ *   2. the same with the lighting evened out, for a dark, hazy or backlit face;
+ *   3. the photo turned by 30 degrees either way, which finds faces that lean by up to 50. */
+#include <math.h>
+
+#include "core/error.h"
+#include "core/util.h"
+#include "detect/sighting.h"
+
+enum {
+    SHORT_SIDE = 192, /* of the copy, unless that would make the long side more than LONG_SIDE */
+    LONG_SIDE = 4 * SHORT_SIDE,
+    SMALLEST_FACE = 28, /* in the copy */
+    CLOSE_BORDER = 5,
+    LIGHT_CELL = 12 /* the light is taken as even over this many of the copy's pixels */
+};
+static const float tilt = (float)(30 * SPF_PI / 180);
+
+/* Scans `view`, and takes what it shows into the photo's coordinates. */
+static spf_status try_view(spf_finds *finds, spf_grey view, spf_affine to_photo, spf_scope scope)
+{
+    spf_finds found = {0};
+    spf_status status = spf_finds_add(&found, spf_grey_view(view), scope);
+    for (size_t i = 0; i < found.sure.count && status == SPF_OK; i++) {
+        found.sure.items[i].pose = spf_pose_map(found.sure.items[i].pose, to_photo);
+        status = spf_finds_keep(finds, found.sure.items[i]);
+    }
+    found.doubtful.pose = spf_pose_map(found.doubtful.pose, to_photo);
+    if (status == SPF_OK)
+        status = spf_finds_keep(finds, found.doubtful);
+    free(found.sure.items);
+    return status;
+}
+
+/* Compares each pixel with the mean around it: 128 is the same, and a difference that is as large
+ * as that mean's own level moves it by 64 or more. The added 4 keeps noise in black from growing.
+ */
+static spf_status even_light(spf_grey even, spf_grey copy, spf_isa isa)
+{
+    uint8_t cells[(SHORT_SIDE / LIGHT_CELL + 1) * (LONG_SIDE / LIGHT_CELL + 1)];
+    int across = copy.width / LIGHT_CELL + 1, down = copy.height / LIGHT_CELL + 1;
+    spf_grey light = {cells, across, down, across};
+    SPF_TRY(spf_resample(light, spf_grey_view(copy), spf_image_rect(spf_grey_view(copy)), isa));
+    SPF_TRY(spf_resample(even, spf_grey_view(light), spf_image_rect(spf_grey_view(light)), isa));
+    for (int i = 0; i < copy.width * copy.height; i++) {
+        float pixel = copy.pixels[i], mean = even.pixels[i];
+        even.pixels[i] = (uint8_t)(int)(255 * (pixel + 2) / (pixel + mean + 4));
+    }
+    return SPF_OK;
+}
+
+static spf_status try_tilt(spf_finds *finds, spf_grey copy, float scale, float roll,
+                           spf_scope scope)
+{
+    float width = (float)copy.width, height = (float)copy.height;
+    float c = cosf(tilt), s = sinf(tilt);
+    spf_grey view;
+    SPF_TRY(spf_grey_create(&view, (int)(c * width + s * height), (int)(s * width + c * height)));
+    float x = (float)view.width / 2, y = (float)view.height / 2;
+    spf_warp(view, spf_grey_view(copy),
+             spf_affine_similarity(x, y, width / 2, height / 2, 1, roll));
+    scope.border = 0;
+    spf_status status = try_view(
+        finds, view,
+        spf_affine_similarity(x, y, scale * width / 2, scale * height / 2, scale, roll), scope);
+    free(view.pixels);
+    return status;
+}
+
+static spf_status try_views(spf_finds *finds, spf_grey copy, spf_grey even, float scale,
+                            spf_scope scope)
+{
+    spf_affine to_photo = {.xx = scale, .yy = scale};
+    SPF_TRY(try_view(finds, copy, to_photo, scope));
+    if (finds->sure.count > 0)
+        return SPF_OK;
+    SPF_TRY(even_light(even, copy, scope.isa));
+    SPF_TRY(try_view(finds, even, to_photo, scope));
+    if (finds->sure.count > 0)
+        return SPF_OK;
+    SPF_TRY(try_tilt(finds, copy, scale, -tilt, scope));
+    return try_tilt(finds, copy, scale, tilt, scope);
+}
+
+spf_status spf_finds_retry(spf_finds *finds, spf_image photo, spf_scope scope)
+{
+    float shorter = (float)SPF_MIN(photo.width, photo.height);
+    float longer = (float)SPF_MAX(photo.width, photo.height);
+    float scale = fmaxf(fmaxf(shorter / SHORT_SIDE, longer / LONG_SIDE), 1);
+    int width = (int)((float)photo.width / scale), height = (int)((float)photo.height / scale);
+    scope = (spf_scope){fmaxf(scope.min_size / scale, SMALLEST_FACE), scope.max_size / scale,
+                        CLOSE_BORDER, scope.isa};
+    if (SPF_MIN(width, height) < SMALLEST_FACE || scope.min_size > scope.max_size)
+        return SPF_OK;
+
+    uint8_t *pixels = spf_alloc(2, (size_t)width * (size_t)height);
+    if (!pixels)
+        return SPF_FAIL_MEMORY();
+    spf_grey copy = {pixels, width, height, width};
+    spf_grey even = {pixels + width * height, width, height, width};
+    spf_rect area = {0, 0, (float)width * scale, (float)height * scale};
+    spf_status status = spf_resample(copy, photo, area, scope.isa);
+    if (status == SPF_OK)
+        status = try_views(finds, copy, even, scale, scope);
+    free(pixels);
+    return status;
+}

@@ -1,0 +1,156 @@
+/* Running the cascade over a pyramid without looking at every window.
+ *
+ * The cascade's early stages accept a face from a pixel or two away and a level or two off. So they
+ * are swept over a sparse grid, one window in twelve, and the whole cascade then spreads from the
+ * survivors: every window that gets deep enough sends its six neighbours (left, right, above,
+ * below, smaller, larger) to be judged. Around a face that visits the windows a full scan would
+ * accept. */
+#include <math.h>
+#include <string.h>
+
+#include "core/error.h"
+#include "core/util.h"
+#include "detect/cascade.h"
+#include "detect/sighting.h"
+
+enum {
+    LEVEL_STEP = 2, /* the sparse grid; it also takes every second column */
+    ROW_STEP = 3,
+    SWEEP_STAGES = 7,  /* about 1 window in 45 passes them */
+    SPREAD_DEPTH = 10, /* and 1 in 150 these */
+    NEAR_DEPTH = 16,   /* from here on a window is reported */
+    BATCH = 256
+};
+
+/* Indexed by depth - NEAR_DEPTH. */
+static const float supports[] = {1.0F / 64, 1.0F / 64, 1.0F / 64, 1.0F / 64, 1};
+static const float weights[] = {0.2F, 0.3F, 0.45F, 0.65F, 1};
+
+/* A window's top left pixel. */
+typedef struct place {
+    int level, x, y;
+} place;
+
+typedef struct scan {
+    const spf_cascade_kernels *kernels;
+    spf_pyramid pyramid;
+    bool *queued; /* for each pixel of the pyramid */
+    place *queue;
+    size_t count, capacity;
+    spf_sightings windows;
+} scan;
+
+static spf_window window_at(const scan *s, place at)
+{
+    spf_grey image = s->pyramid.levels[at.level].image;
+    return (spf_window){spf_grey_row(image, at.y) + at.x, (size_t)image.stride};
+}
+
+/* Queues a window, unless it leaves its level or has been queued before. */
+static spf_status visit(scan *s, place at)
+{
+    spf_grey image = s->pyramid.levels[at.level].image;
+    if (at.x < 0 || at.y < 0 || at.x > image.width - SPF_WINDOW || at.y > image.height - SPF_WINDOW)
+        return SPF_OK;
+    bool *queued = s->queued + (window_at(s, at).pixels - s->pyramid.pixels);
+    if (*queued)
+        return SPF_OK;
+    *queued = true;
+    place *queue = spf_grow(s->queue, &s->capacity, s->count, sizeof *queue);
+    if (!queue)
+        return SPF_FAIL_MEMORY();
+    s->queue = queue;
+    s->queue[s->count++] = at;
+    return SPF_OK;
+}
+
+static spf_status sweep_level(scan *s, int level, uint8_t *depth)
+{
+    spf_grey image = s->pyramid.levels[level].image;
+    int spare_x = image.width - SPF_WINDOW, spare_y = image.height - SPF_WINDOW;
+    place corner = {level, 0, spare_y % ROW_STEP / 2};
+    int columns = spare_x / 2 + 1, rows = spare_y / ROW_STEP + 1;
+    s->kernels->sweep(depth, window_at(s, corner), (size_t)columns, (size_t)rows, ROW_STEP,
+                      SWEEP_STAGES);
+    const uint8_t *end = depth + columns * rows;
+    for (const uint8_t *p = depth; (p = memchr(p, SWEEP_STAGES, (size_t)(end - p))); p++) {
+        int index = (int)(p - depth);
+        SPF_TRY(
+            visit(s, (place){level, index % columns * 2, corner.y + index / columns * ROW_STEP}));
+    }
+    return SPF_OK;
+}
+
+static spf_pose pose_of(const scan *s, place at)
+{
+    float scale = s->pyramid.levels[at.level].scale;
+    int middle = SPF_WINDOW / 2 - s->pyramid.border;
+    return (spf_pose){(float)(at.x + middle) * scale, (float)(at.y + middle) * scale,
+                      SPF_WINDOW * scale, 0};
+}
+
+static spf_status visit_level(scan *s, int level, spf_pose pose)
+{
+    if (level < 0 || level >= s->pyramid.count)
+        return SPF_OK;
+    float scale = s->pyramid.levels[level].scale;
+    int middle = SPF_WINDOW / 2 - s->pyramid.border;
+    return visit(s, (place){level, (int)lrintf(pose.x / scale) - middle,
+                            (int)lrintf(pose.y / scale) - middle});
+}
+
+static spf_status spread_from(scan *s, place at, int depth)
+{
+    spf_pose pose = pose_of(s, at);
+    if (depth >= NEAR_DEPTH)
+        SPF_TRY(spf_sightings_add(&s->windows, (spf_sighting){pose, supports[depth - NEAR_DEPTH],
+                                                              weights[depth - NEAR_DEPTH]}));
+    for (int step = -1; step <= 1; step += 2) {
+        SPF_TRY(visit(s, (place){at.level, at.x + step, at.y}));
+        SPF_TRY(visit(s, (place){at.level, at.x, at.y + step}));
+        SPF_TRY(visit_level(s, at.level + step, pose));
+    }
+    return SPF_OK;
+}
+
+static spf_status judge_queue(scan *s)
+{
+    for (size_t done = 0; done < s->count;) {
+        spf_window windows[BATCH];
+        uint8_t depth[BATCH];
+        size_t count = SPF_MIN(s->count - done, BATCH);
+        for (size_t i = 0; i < count; i++)
+            windows[i] = window_at(s, s->queue[done + i]);
+        s->kernels->judge(depth, windows, count, 0, SPF_CASCADE_STAGES);
+        for (size_t i = 0; i < count; i++, done++)
+            if (depth[i] >= SPREAD_DEPTH)
+                SPF_TRY(spread_from(s, s->queue[done], depth[i]));
+    }
+    return SPF_OK;
+}
+
+static spf_status scan_pyramid(scan *s)
+{
+    /* A sweep's depths, which are fewer than the first level's pixels, follow the marks. */
+    spf_grey largest = s->pyramid.levels[0].image;
+    s->queued = spf_zalloc(s->pyramid.size + (size_t)(largest.height * largest.stride) / 2, 1);
+    if (!s->queued)
+        return SPF_FAIL_MEMORY();
+    for (int level = s->pyramid.count > 1; level < s->pyramid.count; level += LEVEL_STEP)
+        SPF_TRY(sweep_level(s, level, (uint8_t *)s->queued + s->pyramid.size));
+    return judge_queue(s);
+}
+
+spf_status spf_scan(spf_sightings *out, spf_image photo, spf_scope scope)
+{
+    scan s = {.kernels = spf_cascade_kernels_for(scope.isa)};
+    SPF_TRY(spf_pyramid_build(&s.pyramid, photo, scope));
+    spf_status status = s.pyramid.count > 0 ? scan_pyramid(&s) : SPF_OK;
+    if (status == SPF_OK)
+        status = spf_sightings_group(out, &s.windows);
+    free(s.pyramid.pixels);
+    free(s.queued);
+    free(s.queue);
+    free(s.windows.items);
+    return status;
+}

@@ -1,0 +1,54 @@
+/* What the steps of detection hand to each other: places where the cascade saw a face. */
+#ifndef SPF_DETECT_SIGHTING_H
+#define SPF_DETECT_SIGHTING_H
+
+#include "detect/face.h"
+#include "detect/pyramid.h"
+#include "image/resample.h"
+
+typedef struct spf_sighting {
+    spf_pose pose;
+    float support; /* how many windows passed every stage; one that nearly did adds a little */
+    float weight;  /* for averaging poses, where those that nearly did count for more */
+} spf_sighting;
+
+/* Starts as all zero. Release with free(items), also after a failure. */
+typedef struct spf_sightings {
+    spf_sighting *items;
+    size_t count, capacity;
+} spf_sightings;
+
+spf_status spf_sightings_add(spf_sightings *list, spf_sighting sighting);
+
+/* Makes `mean` the weighted mean of both poses, and adds up their support and weight. */
+void spf_sighting_merge(spf_sighting *mean, spf_sighting other);
+
+/* The pose under a similarity. If that mirrors, the pose must be upright. */
+spf_pose spf_pose_map(spf_pose pose, spf_affine map);
+
+/* Best supported first. */
+void spf_sightings_sort(spf_sightings *list);
+
+/* Adds one sighting for each group of windows that overlap. Reorders `windows`. */
+spf_status spf_sightings_group(spf_sightings *out, spf_sightings *windows);
+
+/* Runs the cascade over a grey photo and adds the groups that it finds to an empty list, sorted. */
+spf_status spf_scan(spf_sightings *out, spf_image photo, spf_scope scope);
+
+/* The faces of one photo. Starts as all zero; release with free(sure.items). */
+typedef struct spf_finds {
+    spf_sightings sure;    /* no two overlap */
+    spf_sighting doubtful; /* the best of the rest that would do in a photo with no other face */
+} spf_finds;
+
+/* Takes a sighting as sure or as doubtful, by its support, unless it repeats a sure one. */
+spf_status spf_finds_keep(spf_finds *finds, spf_sighting seen);
+
+/* Scans a grey photo and adds the faces that are confirmed. SPF_ERR_LIMIT: too many. */
+spf_status spf_finds_add(spf_finds *finds, spf_image photo, spf_scope scope);
+
+/* For a photo in which that found nothing: looks for a large face that is cut off by the photo's
+ * edge, badly lit or tilted. */
+spf_status spf_finds_retry(spf_finds *finds, spf_image photo, spf_scope scope);
+
+#endif
