@@ -46,6 +46,7 @@ endif()
 
 include(cmake/kernels.cmake)
 add_subdirectory(src)
+add_subdirectory(src/io)
 if(SPF_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -8,7 +8,7 @@ packages_of() {
     build)
         echo gcc libc6-dev cmake ninja-build pkg-config libsqlite3-dev libutf8proc-dev \
             libxxhash-dev libopenblas-dev liblapacke-dev opencv-data libexpat1-dev libvips-dev \
-            libcsv-dev libjansson-dev
+            libjpeg-dev libexif-dev libcsv-dev libjansson-dev
         ;;
     test) echo libcmocka-dev ffmpeg ;;
     bench) echo g++ libopencv-contrib-dev libopencv-objdetect-dev libopencv-imgcodecs-dev ;;

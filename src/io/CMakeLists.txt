@@ -1,0 +1,16 @@
+# The library for image files and lists. libvips is loaded at run time, so only its headers count.
+
+pkg_check_modules(IO REQUIRED IMPORTED_TARGET GLOBAL glib-2.0 libjpeg libexif)
+pkg_check_modules(VIPS REQUIRED vips>=8.12)
+find_library(CSV_LIBRARY csv REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(spf_io OBJECT ${sources})
+target_include_directories(spf_io PRIVATE ${SPF_INCLUDES})
+target_include_directories(spf_io SYSTEM PRIVATE ${VIPS_INCLUDE_DIRS})
+target_link_libraries(spf_io PRIVATE PkgConfig::IO)
+
+add_library(spectroface_io_static STATIC $<TARGET_OBJECTS:spf_io>)
+set_target_properties(spectroface_io_static PROPERTIES OUTPUT_NAME spectroface_io)
+target_link_libraries(spectroface_io_static PUBLIC spectroface_static
+                      PRIVATE PkgConfig::IO ${CSV_LIBRARY} ${CMAKE_DL_LIBS} Threads::Threads m)

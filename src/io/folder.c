@@ -1,0 +1,126 @@
+/* Folders of photos. A photo at the top is named by its stem, and one further down by the subfolder
+ * at the top that it is in. Entries go in the order of their names' bytes, whatever the locale. */
+#include <dirent.h>
+#include <errno.h>
+#include <glib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "core/error.h"
+#include "core/util.h"
+#include "io/file.h"
+#include "io/inputs.h"
+
+/* What a walk found in one folder. */
+typedef struct contents {
+    size_t photos;
+    size_t branches; /* subfolders with photos */
+    bool forks;      /* here or below, before any photo, there are several such subfolders */
+} contents;
+
+static spf_status walk(contents *found, spf_inputs *inputs, const char *folder, const char *person);
+
+/* Leaves out hidden files and the thumbnails and bins that systems keep beside photos. */
+static int is_wanted(const struct dirent *entry)
+{
+    static const char *const litter[] = {"Thumbs.db",    "__MACOSX",   "@eaDir",
+                                         "$RECYCLE.BIN", "lost+found", "System Volume Information"};
+    for (size_t i = 0; i < SPF_COUNT(litter); i++)
+        if (g_ascii_strcasecmp(entry->d_name, litter[i]) == 0)
+            return false;
+    return entry->d_name[0] != '.';
+}
+
+static int by_bytes(const struct dirent **a, const struct dirent **b)
+{
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+/* A person's folder may be a link, unless it leads back up. Links further down are not followed:
+ * they could loop, or bring in somebody else's photos. */
+static bool may_enter(const char *path, const char *parent, bool top)
+{
+    if (!g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+        return true;
+    char *target = realpath(path, NULL), *here = realpath(parent, NULL);
+    bool enter = top && target && here;
+    if (enter && g_str_has_prefix(here, target)) {
+        size_t length = strlen(target);
+        enter = length > 1 && here[length] != '/' && here[length] != '\0';
+    }
+    free(target);
+    free(here);
+    return enter;
+}
+
+/* In staff/ann/1.jpg and staff/bob/1.jpg, "staff" is no person, yet ann/2023/ and ann/2024/ look
+ * just the same. A guess could put two people under one name. */
+static void withdraw_names(spf_inputs *inputs, size_t first, const char *folder)
+{
+    for (spf_input *entry = inputs->items + first; entry < inputs->items + inputs->count; entry++) {
+        *(char *)entry->name = '\0';
+        entry->doubt = g_strdup_printf("%s holds several folders and no photo, so it is not clear "
+                                       "whether it is one person or a folder of people",
+                                       folder);
+    }
+}
+
+static spf_status add_subfolder(contents *found, spf_inputs *inputs, const char *path,
+                                const char *person, bool top)
+{
+    size_t first = inputs->count;
+    contents inside;
+    spf_status status = walk(&inside, inputs, path, person);
+    /* A folder that cannot be read stays as an entry, whose loading gives the cause. */
+    if (status != SPF_OK && status != SPF_ERR_MEMORY)
+        status = spf_inputs_append(inputs, (spf_input){.path = path, .name = person});
+    found->branches += inputs->count > first;
+    found->forks |= inside.forks;
+    if (top && inside.forks)
+        withdraw_names(inputs, first, path);
+    return status;
+}
+
+static spf_status add_entry(contents *found, spf_inputs *inputs, const char *folder,
+                            const char *name, const char *person)
+{
+    char *path = g_build_filename(folder, name, NULL);
+    spf_status status = SPF_OK;
+    struct stat info;
+    bool there = stat(path, &info) == 0;
+    bool reportable = !there && (errno == EACCES || spf_has_photo_extension(path));
+    if (there && S_ISDIR(info.st_mode)) {
+        if (may_enter(path, folder, !person))
+            status = add_subfolder(found, inputs, path, person ? person : name, !person);
+    } else if (reportable || (there && S_ISREG(info.st_mode) && spf_file_is_photo(path))) {
+        found->photos++;
+        status = spf_inputs_append(inputs, (spf_input){.path = path, .name = person});
+    }
+    g_free(path);
+    return status;
+}
+
+/* `person` is NULL at the top. */
+static spf_status walk(contents *found, spf_inputs *inputs, const char *folder, const char *person)
+{
+    *found = (contents){0};
+    struct dirent **entries;
+    int count = scandir(folder, &entries, is_wanted, by_bytes);
+    if (count < 0)
+        return spf_fail_errno(errno);
+    spf_status status = SPF_OK;
+    for (int i = 0; i < count; i++) {
+        if (status == SPF_OK)
+            status = add_entry(found, inputs, folder, entries[i]->d_name, person);
+        free(entries[i]);
+    }
+    free(entries);
+    found->forks = found->photos == 0 && (found->forks || found->branches > 1);
+    return status;
+}
+
+spf_status spf_folder_read(spf_inputs *inputs, const char *folder)
+{
+    contents found;
+    return walk(&found, inputs, folder, NULL);
+}

@@ -1,0 +1,179 @@
+/* Decoding through libvips.
+ *
+ * We name the loader ourselves and give it bytes, so libvips guesses no format and never reads
+ * `photo[1]` as a path with options. The pixels are pulled in strips on the calling thread, which
+ * keeps a large photo out of memory and leaves the other cores to the batch. libvips has one error
+ * buffer for all threads, so its words could be another file's: we report our own. */
+#include <string.h>
+
+#include "core/error.h"
+#include "core/util.h"
+#include "io/decode.h"
+#include "io/libvips.h"
+
+enum { STRIP_ROWS = 16 };
+
+static const char *const loaders[] = {
+    [SPF_KIND_JPEG] = "jpegload_source",  [SPF_KIND_PNG] = "pngload_source",
+    [SPF_KIND_GIF] = "gifload_source",    [SPF_KIND_PNM] = "ppmload_source",
+    [SPF_KIND_BMP] = "magickload_buffer", [SPF_KIND_TIFF] = "tiffload_source",
+    [SPF_KIND_WEBP] = "webpload_source",  [SPF_KIND_HEIC] = "heifload_source",
+};
+
+/* An operation writes `next` from `image`. Each image holds on to those that it is made from. */
+typedef struct pipeline {
+    const spf_libvips *lib;
+    VipsImage *image, *next;
+} pipeline;
+
+/* Takes an operation's result and moves on to its output. */
+static bool advance(pipeline *line, int result)
+{
+    if (result != 0)
+        return false;
+    if (line->image)
+        line->lib->g_object_unref(line->image);
+    line->image = line->next;
+    return true;
+}
+
+/* ImageMagick decodes as it opens, so the size is checked here first. */
+static spf_status plan_bmp(spf_decoding *job)
+{
+    if (job->bytes[14] == 12) {
+        uint16_t size[2];
+        memcpy(size, job->bytes + 18, sizeof size);
+        return spf_decoding_plan(job, GUINT16_FROM_LE(size[0]), GUINT16_FROM_LE(size[1]));
+    }
+    int32_t size[2];
+    memcpy(size, job->bytes + 18, sizeof size);
+    return spf_decoding_plan(job, GINT32_FROM_LE(size[0]), llabs(GINT32_FROM_LE(size[1])));
+}
+
+static bool open_image(pipeline *line, const spf_decoding *job)
+{
+    const spf_libvips *lib = line->lib;
+    VipsBlob *blob = lib->vips_blob_new(NULL, job->bytes, job->size);
+    VipsSource *source = lib->vips_source_new_from_blob(blob);
+    void *input = job->kind == SPF_KIND_BMP ? (void *)blob : source;
+    bool opened = source && advance(line, lib->vips_call(loaders[job->kind], input, &line->next,
+                                                         "access", VIPS_ACCESS_SEQUENTIAL,
+                                                         "fail_on", VIPS_FAIL_ON_ERROR, NULL));
+    if (source)
+        lib->g_object_unref(source);
+    lib->vips_area_unref((VipsArea *)blob);
+    return opened;
+}
+
+/* A PGM or PPM file says which value is white, and libvips leaves the scaling to us. */
+static bool stretch_pnm(pipeline *line)
+{
+    const spf_libvips *lib = line->lib;
+    double white = 0;
+    if (!lib->vips_image_get_typeof(line->image, "ppm-max-value") ||
+        lib->vips_image_get_double(line->image, "ppm-max-value", &white) != 0 || white == 255)
+        return true;
+    double full = line->image->BandFmt == VIPS_FORMAT_UCHAR ? 255 : 65535;
+    return white > 0 &&
+           advance(line, lib->vips_linear1(line->image, &line->next, full / white, 0, NULL));
+}
+
+static bool flatten(pipeline *line, double backdrop)
+{
+    VipsArrayDouble *colour = line->lib->vips_array_double_new(&backdrop, 1);
+    int result = line->lib->vips_flatten(line->image, &line->next, "background", colour, NULL);
+    line->lib->vips_area_unref((VipsArea *)colour);
+    return advance(line, result);
+}
+
+/* BT.601, as JPEG and the core library have it. libvips' own grey goes through linear light. */
+static bool weigh_colours(pipeline *line)
+{
+    static const double weights[] = {0.299, 0.587, 0.114};
+    VipsImage *matrix = line->lib->vips_image_new_matrix_from_array(3, 1, weights, 3);
+    int result = line->lib->vips_recomb(line->image, &line->next, matrix, NULL);
+    line->lib->g_object_unref(matrix);
+    return advance(line, result);
+}
+
+/* Leaves one or three bands of eight bits. */
+static bool convert(pipeline *line, const spf_decoding *job)
+{
+    const spf_libvips *lib = line->lib;
+    if (job->kind == SPF_KIND_PNM && !stretch_pnm(line))
+        return false;
+    double shrink = job->photo.scale;
+    if (shrink > 1 &&
+        !advance(line, lib->vips_shrink(line->image, &line->next, shrink, shrink, NULL)))
+        return false;
+
+    int bands = job->options.colour || line->image->Bands > 2 ? 3 : 1;
+    VipsInterpretation space = bands == 3 ? VIPS_INTERPRETATION_sRGB : VIPS_INTERPRETATION_B_W;
+    if (line->image->Type != space &&
+        !advance(line, lib->vips_colourspace(line->image, &line->next, space, NULL)))
+        return false;
+    if (line->image->Bands > bands + 1 &&
+        !advance(line, lib->vips_extract_band(line->image, &line->next, 0, "n", bands + 1, NULL)))
+        return false;
+    if (line->image->Bands > bands && !flatten(line, job->backdrop))
+        return false;
+    if (bands == 3 && !job->options.colour && !weigh_colours(line))
+        return false;
+    return line->image->BandFmt == VIPS_FORMAT_UCHAR ||
+           advance(line, lib->vips_linear1(line->image, &line->next, 1, 0.5, "uchar", TRUE, NULL));
+}
+
+static bool pull_pixels(const pipeline *line, spf_photo *photo)
+{
+    spf_image image = photo->image;
+    if (line->image->Bands * image.width != image.stride)
+        return false;
+    VipsRegion *region = line->lib->vips_region_new(line->image);
+    bool pulled = region;
+    for (int top = 0; pulled && top < image.height; top += STRIP_ROWS) {
+        VipsRect strip = {0, top, image.width, SPF_MIN(STRIP_ROWS, image.height - top)};
+        pulled = line->lib->vips_region_prepare(region, &strip) == 0;
+        for (int y = top; pulled && y < top + strip.height; y++)
+            memcpy(photo->pixels + y * image.stride,
+                   region->data + (ptrdiff_t)(y - region->valid.top) * region->bpl,
+                   (size_t)image.stride);
+    }
+    if (region)
+        line->lib->g_object_unref(region);
+    return pulled;
+}
+
+static spf_status unreadable(const spf_decoding *job)
+{
+    return SPF_FAIL(SPF_ERR_DAMAGED, "the %s image is truncated, damaged or of a rare kind",
+                    spf_kind_name(job->kind));
+}
+
+static spf_status run(pipeline *line, spf_decoding *job)
+{
+    if (!line->lib->vips_type_find("VipsOperation", loaders[job->kind]))
+        return SPF_FAIL(SPF_ERR_FORMAT, "this system's libvips does not read %s images",
+                        spf_kind_name(job->kind));
+    if (!open_image(line, job))
+        return unreadable(job);
+    SPF_TRY(spf_decoding_plan(job, line->image->Xsize, line->image->Ysize));
+    job->orientation = line->lib->vips_image_get_orientation(line->image);
+    if (!convert(line, job))
+        return unreadable(job);
+    SPF_TRY(spf_decoding_allocate(job, line->image->Xsize, line->image->Ysize));
+    return pull_pixels(line, &job->photo) ? SPF_OK : unreadable(job);
+}
+
+spf_status spf_decode_vips(spf_decoding *job)
+{
+    if (job->kind == SPF_KIND_BMP)
+        SPF_TRY(plan_bmp(job));
+    pipeline line = {0};
+    SPF_TRY(spf_libvips_get(&line.lib));
+    spf_status status = run(&line, job);
+    if (line.image)
+        line.lib->g_object_unref(line.image);
+    if (status != SPF_OK)
+        line.lib->vips_error_clear();
+    return status;
+}
