@@ -17,7 +17,7 @@ list(FILTER support EXCLUDE REGEX "/check.c$")
 add_library(spf_test_support STATIC ${support})
 target_compile_definitions(spf_test_support PUBLIC SPF_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                    SPF_BINARY_DIR="${PROJECT_BINARY_DIR}")
-target_link_libraries(spf_test_support PUBLIC spectroface_io_static PkgConfig::CMOCKA PkgConfig::CORE
+target_link_libraries(spf_test_support PUBLIC spf_synth spectroface_io_static PkgConfig::CMOCKA PkgConfig::CORE
                                               Threads::Threads m)
 target_link_options(spf_test_support INTERFACE
                     LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc)
