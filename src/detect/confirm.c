@@ -20,9 +20,9 @@ enum {
 static const float turn = (float)(15 * SPF_PI / 180);
 
 /* The support needed is per_doubling * log2(fits) + offset, and at least `sure_support` or, for the
- * only face of a photo, `doubtful_support`. Chosen on LFW and Caltech, and on both upside down. */
+ * subject in its middle, `doubtful_support`. Chosen on LFW and Caltech, and on both upside down. */
 static const float per_doubling = 3.3F, offset = -1.5F;
-static const float sure_support = 18, doubtful_support = 4;
+static const float sure_support = 18, doubtful_support = 6;
 
 /* How far a face may measure outside the sizes asked for: about one level of the pyramid. */
 static const float size_tolerance = 1.15F;
@@ -99,18 +99,19 @@ static bool overlaps_any(const spf_sightings *faces, spf_pose pose)
     return false;
 }
 
-spf_status spf_finds_keep(spf_finds *finds, spf_sighting seen)
+spf_status spf_finds_keep(spf_finds *finds, spf_sighting face)
 {
-    if (seen.support < sure_support) {
-        if (seen.support > finds->doubtful.support)
-            finds->doubtful = seen;
-        return SPF_OK;
-    }
-    if (overlaps_any(&finds->sure, seen.pose))
+    if (overlaps_any(&finds->sure, face.pose))
         return SPF_OK;
     if (finds->sure.count == SPF_MAX_FACES)
         return SPF_FAIL(SPF_ERR_LIMIT, "the photo has more than %d faces", SPF_MAX_FACES);
-    return spf_sightings_add(&finds->sure, seen);
+    return spf_sightings_add(&finds->sure, face);
+}
+
+static bool covers_middle(spf_pose pose, spf_image photo)
+{
+    return fabsf(2 * pose.x - (float)photo.width) < pose.size &&
+           fabsf(2 * pose.y - (float)photo.height) < pose.size;
 }
 
 static spf_status consider(spf_finds *finds, spf_sighting seen, spf_image photo, spf_scope scope)
@@ -118,15 +119,20 @@ static spf_status consider(spf_finds *finds, spf_sighting seen, spf_image photo,
     if (seen.support < least_support || overlaps_any(&finds->sure, seen.pose))
         return SPF_OK;
     float fits = (float)photo.width * (float)photo.height / (seen.pose.size * seen.pose.size);
-    float needed = per_doubling * log2f(fits) + offset;
-    if (seen.support < fmaxf(needed, sure_support))
+    float by_size = per_doubling * log2f(fits) + offset;
+    float sure = fmaxf(by_size, sure_support) + finds->caution;
+    if (seen.support < sure)
         SPF_TRY(look_again(&seen, photo, scope.isa));
-    if (seen.support < fmaxf(needed, doubtful_support) ||
-        seen.pose.size * size_tolerance < scope.min_size ||
+    if (seen.pose.size * size_tolerance < scope.min_size ||
         seen.pose.size > scope.max_size * size_tolerance)
         return SPF_OK;
 
-    return spf_finds_keep(finds, seen);
+    if (seen.support >= sure)
+        return spf_finds_keep(finds, seen);
+    if (seen.support >= fmaxf(by_size, doubtful_support) &&
+        seen.support > finds->doubtful.support && covers_middle(seen.pose, photo))
+        finds->doubtful = seen;
+    return SPF_OK;
 }
 
 spf_status spf_finds_add(spf_finds *finds, spf_image photo, spf_scope scope)

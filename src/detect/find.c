@@ -62,8 +62,9 @@ static spf_status find_chosen(spf_finds *finds, spf_image photo, const spf_find_
     SPF_TRY(spf_finds_add(finds, photo, scope));
     if (finds->sure.count == 0 && options->second_try)
         SPF_TRY(spf_finds_retry(finds, photo, scope));
-    if (finds->sure.count == 0 && finds->doubtful.support > 0)
-        SPF_TRY(spf_sightings_add(&finds->sure, finds->doubtful));
+    bool wants_subject = finds->sure.count == 0 || options->choice == SPF_FACE_CENTER;
+    if (wants_subject && finds->doubtful.support > 0)
+        SPF_TRY(spf_finds_keep(finds, finds->doubtful));
     return choose(&finds->sure, photo, options->choice);
 }
 

@@ -16,29 +16,32 @@ enum {
     LONG_SIDE = 4 * SHORT_SIDE,
     SMALLEST_FACE = 28, /* in the copy */
     CLOSE_BORDER = 5,
-    LIGHT_CELL = 12 /* the light is taken as even over this many of the copy's pixels */
+    LIGHT_CELL = 32 /* the light is taken as even over this many of the copy's pixels */
 };
 static const float tilt = (float)(30 * SPF_PI / 180);
+
+/* Four more views are four more chances for clutter, so a face needs this much more support. */
+static const float caution = 7;
 
 /* Scans `view`, and takes what it shows into the photo's coordinates. */
 static spf_status try_view(spf_finds *finds, spf_grey view, spf_affine to_photo, spf_scope scope)
 {
-    spf_finds found = {0};
+    spf_finds found = {.caution = caution};
     spf_status status = spf_finds_add(&found, spf_grey_view(view), scope);
     for (size_t i = 0; i < found.sure.count && status == SPF_OK; i++) {
         found.sure.items[i].pose = spf_pose_map(found.sure.items[i].pose, to_photo);
         status = spf_finds_keep(finds, found.sure.items[i]);
     }
-    found.doubtful.pose = spf_pose_map(found.doubtful.pose, to_photo);
-    if (status == SPF_OK)
-        status = spf_finds_keep(finds, found.doubtful);
+    if (found.doubtful.support > finds->doubtful.support) {
+        finds->doubtful = found.doubtful;
+        finds->doubtful.pose = spf_pose_map(found.doubtful.pose, to_photo);
+    }
     free(found.sure.items);
     return status;
 }
 
-/* Compares each pixel with the mean around it: 128 is the same, and a difference that is as large
- * as that mean's own level moves it by 64 or more. The added 4 keeps noise in black from growing.
- */
+/* Replaces each pixel by its contrast with the mean around it, from 0 at a fifth of that mean to
+ * 255 at five times it. The added 2 keeps noise in black from growing. */
 static spf_status even_light(spf_grey even, spf_grey copy, spf_isa isa)
 {
     uint8_t cells[(SHORT_SIDE / LIGHT_CELL + 1) * (LONG_SIDE / LIGHT_CELL + 1)];
@@ -48,7 +51,8 @@ static spf_status even_light(spf_grey even, spf_grey copy, spf_isa isa)
     SPF_TRY(spf_resample(even, spf_grey_view(light), spf_image_rect(spf_grey_view(light)), isa));
     for (int i = 0; i < copy.width * copy.height; i++) {
         float pixel = copy.pixels[i], mean = even.pixels[i];
-        even.pixels[i] = (uint8_t)(int)(255 * (pixel + 2) / (pixel + mean + 4));
+        float level = 128 + 200 * (pixel - mean) / (pixel + mean + 2);
+        even.pixels[i] = (uint8_t)(int)SPF_CLAMP(level, 0, 255);
     }
     return SPF_OK;
 }

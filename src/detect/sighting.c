@@ -13,7 +13,7 @@
 
 /* A window belongs to a face up to this far from its centre, in units of its size, and up to this
  * relative difference in size. */
-static const float reach = 0.3F, size_reach = 0.55F;
+static const float reach = 0.3F, size_reach = 0.9F;
 enum { SHIFTS = 3 };
 
 spf_status spf_sightings_add(spf_sightings *list, spf_sighting sighting)

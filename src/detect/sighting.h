@@ -37,14 +37,16 @@ spf_status spf_scan(spf_sightings *out, spf_image photo, spf_scope scope);
 
 /* The faces of one photo. Starts as all zero; release with free(sure.items). */
 typedef struct spf_finds {
-    spf_sightings sure;    /* no two overlap */
-    spf_sighting doubtful; /* the best of the rest that would do in a photo with no other face */
+    spf_sightings sure; /* no two overlap */
+    spf_sighting
+        doubtful;  /* the best weaker one that covers the photo's middle, as a subject does */
+    float caution; /* added to the support that a sure face needs */
 } spf_finds;
 
-/* Takes a sighting as sure or as doubtful, by its support, unless it repeats a sure one. */
-spf_status spf_finds_keep(spf_finds *finds, spf_sighting seen);
+/* Adds a sure face, unless it repeats one. SPF_ERR_LIMIT: too many. */
+spf_status spf_finds_keep(spf_finds *finds, spf_sighting face);
 
-/* Scans a grey photo and adds the faces that are confirmed. SPF_ERR_LIMIT: too many. */
+/* Scans a grey photo and adds the faces that are confirmed. */
 spf_status spf_finds_add(spf_finds *finds, spf_image photo, spf_scope scope);
 
 /* For a photo in which that found nothing: looks for a large face that is cut off by the photo's

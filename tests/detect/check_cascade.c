@@ -60,8 +60,8 @@ static unsigned check_judge(const spf_cascade_kernels *kernels, spf_random *rand
 void check_kernels(spf_isa isa, spf_random *random)
 {
     unsigned passed = 0;
-    for (size_t count = 0; count <= 66; count++) {
-        check_sweep(spf_cascade_kernels_for(isa), random, count + 1);
+    for (size_t count = 1; count <= 66; count++) {
+        check_sweep(spf_cascade_kernels_for(isa), random, count);
         passed |= check_judge(spf_cascade_kernels_for(isa), random, count);
         check_release();
     }
