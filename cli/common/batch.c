@@ -1,0 +1,189 @@
+/* Photos are read in runs: all threads decode and detect, then the command deals with the run, in
+ * library calls that use the same threads. */
+#include "common/batch.h"
+
+#include <stdatomic.h>
+
+#include "common/command.h"
+#include "common/console.h"
+#include "common/files.h"
+
+/* A run is long enough to share a commit or a pass over the gallery, and short enough that results,
+ * progress and Ctrl-C feel prompt. */
+enum { RUN_PHOTOS = 1024, RUN_FACES = 1024, RUN_MICROSECONDS = 500000 };
+
+typedef struct run {
+    cli_photo *photos;
+    const spf_find_options *find;
+    size_t most_faces;
+    gint64 deadline;
+    atomic_size_t taken, faces;
+} run;
+
+void cli_for_each(size_t count, void (*task)(void *context, size_t index), void *context)
+{
+    size_t threads = cli_given.threads ? cli_given.threads : g_get_num_processors();
+    threads = CLAMP(count, 1, threads);
+#pragma omp parallel for schedule(dynamic) num_threads((int)threads)
+    for (size_t i = 0; i < count; i++)
+        task(context, i);
+}
+
+void cli_photo_fail(cli_photo *photo, spf_status status, const char *reason)
+{
+    const char *path = photo->input.path;
+    bool names_file = g_str_has_prefix(reason, path) && reason[strlen(path)] == ':';
+    g_free(photo->error);
+    photo->error = names_file ? g_strdup(reason) : g_strconcat(path, ": ", reason, NULL);
+    photo->status = status;
+}
+
+void cli_photo_load(cli_photo *photo, const spf_find_options *find)
+{
+    if (photo->status != SPF_OK)
+        return;
+    spf_status status = spf_faces_load(&photo->faces, photo->input.path, photo->input.mask, find);
+    if (status == SPF_ERR_FACE)
+        spf_error_set("%s; choose one with --face largest or --face center", spf_last_error());
+    if (status != SPF_OK)
+        cli_photo_fail(photo, status, spf_last_error());
+}
+
+void cli_photo_clear(cli_photo *photo)
+{
+    spf_faces_clear(&photo->faces);
+    g_clear_pointer(&photo->error, g_free);
+}
+
+cli_batch *cli_batch_open(char *const *inputs)
+{
+    cli_batch *batch = g_new0(cli_batch, 1);
+    GArray *photos = g_array_new(false, false, sizeof(cli_photo));
+    for (char *const *path = inputs; path && *path; path++) {
+        cli_protect(*path);
+        size_t first = batch->inputs.count;
+        spf_status status = spf_inputs_add(&batch->inputs, *path);
+        if (status != SPF_OK) {
+            cli_photo failed = {.input = {.path = *path, .name = ""}};
+            cli_photo_fail(&failed, status, spf_last_error());
+            g_array_append_val(photos, failed);
+        }
+        for (size_t i = first; i < batch->inputs.count; i++) {
+            cli_photo photo = {.input = batch->inputs.items[i]};
+            cli_protect(photo.input.path);
+            cli_protect(photo.input.mask);
+            g_array_append_val(photos, photo);
+        }
+    }
+    batch->count = photos->len;
+    batch->photos = (cli_photo *)g_array_free(photos, false);
+    batch->run_faces = RUN_FACES;
+    return batch;
+}
+
+void cli_batch_free(cli_batch *batch)
+{
+    if (!batch)
+        return;
+    for (size_t i = 0; i < batch->count; i++)
+        cli_photo_clear(&batch->photos[i]);
+    spf_inputs_clear(&batch->inputs);
+    g_free(batch->photos);
+    g_free(batch->samples);
+    g_free(batch->sample_paths);
+    g_free(batch);
+}
+
+void cli_batch_need_names(cli_batch *batch)
+{
+    for (size_t i = 0; i < batch->count; i++) {
+        cli_photo *photo = &batch->photos[i];
+        char name[SPF_NAME_SIZE];
+        if (photo->status != SPF_OK || spf_name_normalise(name, photo->input.name) == SPF_OK)
+            continue;
+        cli_photo_fail(photo, SPF_ERR_ARGUMENT,
+                       photo->input.doubt ? photo->input.doubt : spf_last_error());
+        photo->input.name = "";
+    }
+}
+
+spf_find_options cli_find_options(bool cropped, spf_face_choice usual)
+{
+    static const spf_face_choice choices[] = {[CLI_FACE_LARGEST] = SPF_FACE_LARGEST,
+                                              [CLI_FACE_CENTER] = SPF_FACE_CENTER,
+                                              [CLI_FACE_ALL] = SPF_FACE_ALL};
+    spf_find_options find = spf_find_defaults();
+    find.cropped = cropped;
+    find.choice = cli_given.face == CLI_FACE_USUAL ? usual : choices[cli_given.face];
+    find.min_size = (int)cli_given.min_size;
+    find.isa = (spf_isa)cli_given.isa;
+    return find;
+}
+
+/* Takes the next photo rather than the index, so that those taken have no gaps. */
+static void load_next(void *context, size_t index)
+{
+    (void)index;
+    run *run = context;
+    bool full = run->faces >= run->most_faces || g_get_monotonic_time() > run->deadline;
+    if (cli_interrupted() || (full && run->taken > 0))
+        return;
+    cli_photo *photo = &run->photos[run->taken++];
+    cli_photo_load(photo, run->find);
+    run->faces += photo->faces.count;
+}
+
+/* Loads a run from photo `first` on, and gives its length. */
+static spf_status load_run(size_t *count, cli_batch *batch, size_t first,
+                           const spf_find_options *find)
+{
+    CLI_TRY(cli_may_continue());
+    cli_progress(first);
+    run run = {.photos = batch->photos + first,
+               .find = find,
+               .most_faces = batch->run_faces,
+               .deadline = g_get_monotonic_time() + RUN_MICROSECONDS};
+    cli_for_each(MIN(batch->count - first, RUN_PHOTOS), load_next, &run);
+    *count = run.taken;
+    return cli_may_continue();
+}
+
+spf_status cli_batch_run(cli_batch *batch, const spf_find_options *find, const char *label,
+                         cli_run_fn *receive, void *user)
+{
+    cli_progress_start(label, batch->count);
+    for (size_t first = 0, count; first < batch->count; first += count) {
+        CLI_TRY(load_run(&count, batch, first, find));
+        CLI_TRY(receive(user, batch->photos + first, count));
+        for (size_t i = first; i < first + count; i++)
+            cli_photo_clear(&batch->photos[i]);
+    }
+    cli_progress_start(NULL, 0);
+    return SPF_OK;
+}
+
+spf_status cli_batch_samples(spf_samples *out, cli_batch *batch, const spf_find_options *find,
+                             bool named)
+{
+    if (named)
+        cli_batch_need_names(batch);
+    cli_progress_start("Reading", batch->count);
+    for (size_t first = 0, count; first < batch->count; first += count)
+        CLI_TRY(load_run(&count, batch, first, find));
+    cli_progress_start(NULL, 0);
+
+    batch->samples = g_new(spf_sample, batch->count);
+    batch->sample_paths = g_new(const char *, batch->count);
+    *out = (spf_samples){batch->samples, 0};
+    for (size_t i = 0; i < batch->count; i++) {
+        const cli_photo *photo = &batch->photos[i];
+        if (photo->error)
+            cli_error("%s", photo->error);
+        if (named ? !photo->input.name[0] : photo->error != NULL)
+            continue;
+        batch->sample_paths[out->count] = photo->input.path;
+        batch->samples[out->count++] =
+            (spf_sample){photo->input.name, photo->faces.count ? photo->faces.items[0] : NULL};
+    }
+    return SPF_OK;
+}

@@ -1,0 +1,58 @@
+/* The photos that a command was given, and the finding of their faces on all cores. */
+#ifndef CLI_BATCH_H
+#define CLI_BATCH_H
+
+#include "common/base.h"
+
+typedef struct cli_photo {
+    spf_input input;
+    spf_faces faces;
+    spf_status status; /* SPF_ERR_FACE: several faces where one is wanted */
+    char *error;       /* names the file; NULL while the status is SPF_OK */
+} cli_photo;
+
+typedef struct cli_batch {
+    cli_photo *photos;
+    size_t count;
+    size_t run_faces; /* a run ends once it has this many faces; a command may lower it */
+    spf_inputs inputs;
+    spf_sample *samples;       /* see cli_batch_samples() */
+    const char **sample_paths; /* of each of those */
+} cli_batch;
+
+/* Lists the photos of INPUT arguments, which end with NULL, and protects them from being
+ * overwritten. An INPUT that cannot be listed stays in its place, as a photo that has failed. */
+cli_batch *cli_batch_open(char *const *inputs);
+void cli_batch_free(cli_batch *batch);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cli_batch, cli_batch_free)
+
+/* Fails the photos that lack a usable name. */
+void cli_batch_need_names(cli_batch *batch);
+
+/* From --face, --min-size and --isa. `usual` is the choice without --face. */
+spf_find_options cli_find_options(bool cropped, spf_face_choice usual);
+
+/* Receives the next run of photos, and reports those that failed. Their faces are then released.
+ * Where a run ends depends on timing, so the output must not. */
+typedef spf_status cli_run_fn(void *user, cli_photo *photos, size_t count);
+
+/* Finds the faces and hands them over in input order, with a progress bar, in bounded memory. */
+spf_status cli_batch_run(cli_batch *batch, const spf_find_options *find, const char *label,
+                         cli_run_fn *receive, void *user);
+
+/* Finds and keeps one face for each photo, and reports the photos that fail. With `named`, one that
+ * cannot be read stays as a sample without a face; otherwise it is left out. The samples last as
+ * long as the batch. */
+spf_status cli_batch_samples(spf_samples *out, cli_batch *batch, const spf_find_options *find,
+                             bool named);
+
+/* Finds the faces in photo->input, unless the photo has failed. May run on many threads. */
+void cli_photo_load(cli_photo *photo, const spf_find_options *find);
+void cli_photo_fail(cli_photo *photo, spf_status status, const char *reason);
+void cli_photo_clear(cli_photo *photo);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cli_photo, cli_photo_clear)
+
+/* Calls `task` for each index below `count`, on the threads that --threads allows. */
+void cli_for_each(size_t count, void (*task)(void *context, size_t index), void *context);
+
+#endif
