@@ -1,6 +1,13 @@
 /* Every method. Help, tests, evaluation and benchmarks all walk this list. */
 #include "methods/method.h"
+#include "methods/subspace/subspace.h"
 
 const spf_method_class *const spf_method_classes[] = {
+    &spf_pca_class,
+    &spf_lda_class,
+    &spf_algebraic_class,
+    &spf_covariance_class,
+    &spf_covariance_lda_class,
+    &spf_error_face_class,
     NULL,
 };
