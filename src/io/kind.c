@@ -29,7 +29,7 @@ static bool is_bmp(const uint8_t *bytes, size_t size)
 
 static bool is_pnm(const uint8_t *bytes, size_t size)
 {
-    if (size < 3 || bytes[0] != 'P' || bytes[1] < '1' || bytes[1] > '6')
+    if (size < 3 || bytes[0] != 'P' || !memchr("2356", bytes[1], 4))
         return false;
     size_t at = 2;
     while (at < size && g_ascii_isspace(bytes[at]))
@@ -55,9 +55,9 @@ const char *spf_kind_name(spf_kind kind)
 bool spf_has_photo_extension(const char *path)
 {
     /* The last few are not read. They are here so that such a photo is reported, not skipped. */
-    static const char *const extensions[] = {"jpg",  "jpeg", "jpe",  "jfif", "png", "gif",  "pgm",
-                                             "ppm",  "pnm",  "pbm",  "bmp",  "tif", "tiff", "webp",
-                                             "heic", "heif", "avif", "jxl",  "jp2"};
+    static const char *const extensions[] = {"jpg",  "jpeg", "jpe",  "jfif", "png",  "gif",  "pgm",
+                                             "ppm",  "pnm",  "bmp",  "tif",  "tiff", "webp", "heic",
+                                             "heif", "pbm",  "avif", "jxl",  "jp2"};
     const char *dot = strrchr(path, '.');
     for (size_t i = 0; dot && i < SPF_COUNT(extensions); i++)
         if (g_ascii_strcasecmp(dot + 1, extensions[i]) == 0)

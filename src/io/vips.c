@@ -50,19 +50,32 @@ static spf_status plan_bmp(spf_decoding *job)
     return spf_decoding_plan(job, GINT32_FROM_LE(size[0]), llabs(GINT32_FROM_LE(size[1])));
 }
 
-static bool open_image(pipeline *line, const spf_decoding *job)
+/* Only WebP's loader may be given a `shrink` above 1. */
+static bool open_image(pipeline *line, const spf_decoding *job, double shrink)
 {
     const spf_libvips *lib = line->lib;
     VipsBlob *blob = lib->vips_blob_new(NULL, job->bytes, job->size);
     VipsSource *source = lib->vips_source_new_from_blob(blob);
-    void *input = job->kind == SPF_KIND_BMP ? (void *)blob : source;
-    bool opened = source && advance(line, lib->vips_call(loaders[job->kind], input, &line->next,
-                                                         "access", VIPS_ACCESS_SEQUENTIAL,
-                                                         "fail_on", VIPS_FAIL_ON_ERROR, NULL));
-    if (source)
+    int result = -1;
+    if (source) {
+        result =
+            lib->vips_call(loaders[job->kind], job->kind == SPF_KIND_BMP ? (void *)blob : source,
+                           &line->next, "access", VIPS_ACCESS_SEQUENTIAL, "fail_on",
+                           VIPS_FAIL_ON_ERROR, shrink > 1 ? "scale" : NULL, 1 / shrink, NULL);
         lib->g_object_unref(source);
+    }
     lib->vips_area_unref((VipsArea *)blob);
-    return opened;
+    return advance(line, result);
+}
+
+static bool shrink_image(pipeline *line, const spf_decoding *job)
+{
+    double shrink = job->photo.scale;
+    if (shrink == 1)
+        return true;
+    if (job->kind == SPF_KIND_WEBP)
+        return open_image(line, job, shrink);
+    return advance(line, line->lib->vips_shrink(line->image, &line->next, shrink, shrink, NULL));
 }
 
 /* A PGM or PPM file says which value is white, and libvips leaves the scaling to us. */
@@ -102,9 +115,7 @@ static bool convert(pipeline *line, const spf_decoding *job)
     const spf_libvips *lib = line->lib;
     if (job->kind == SPF_KIND_PNM && !stretch_pnm(line))
         return false;
-    double shrink = job->photo.scale;
-    if (shrink > 1 &&
-        !advance(line, lib->vips_shrink(line->image, &line->next, shrink, shrink, NULL)))
+    if (!shrink_image(line, job))
         return false;
 
     int bands = job->options.colour || line->image->Bands > 2 ? 3 : 1;
@@ -112,8 +123,10 @@ static bool convert(pipeline *line, const spf_decoding *job)
     if (line->image->Type != space &&
         !advance(line, lib->vips_colourspace(line->image, &line->next, space, NULL)))
         return false;
-    if (line->image->Bands > bands + 1 &&
-        !advance(line, lib->vips_extract_band(line->image, &line->next, 0, "n", bands + 1, NULL)))
+    /* Under BMP's old headers a fourth byte is padding, which ImageMagick takes for alpha. */
+    int kept = job->kind == SPF_KIND_BMP && job->bytes[14] <= 40 ? bands : bands + 1;
+    if (line->image->Bands > kept &&
+        !advance(line, lib->vips_extract_band(line->image, &line->next, 0, "n", kept, NULL)))
         return false;
     if (line->image->Bands > bands && !flatten(line, job->backdrop))
         return false;
@@ -154,7 +167,7 @@ static spf_status run(pipeline *line, spf_decoding *job)
     if (!line->lib->vips_type_find("VipsOperation", loaders[job->kind]))
         return SPF_FAIL(SPF_ERR_FORMAT, "this system's libvips does not read %s images",
                         spf_kind_name(job->kind));
-    if (!open_image(line, job))
+    if (!open_image(line, job, 1))
         return unreadable(job);
     SPF_TRY(spf_decoding_plan(job, line->image->Xsize, line->image->Ysize));
     job->orientation = line->lib->vips_image_get_orientation(line->image);
