@@ -113,19 +113,26 @@ static spf_status spread_from(scan *s, place at, int depth)
     return SPF_OK;
 }
 
-static spf_status judge_queue(scan *s)
+/* The late stages are the long ones, so the few windows that reach them are first packed together:
+ * a vector runs on for as long as any of its lanes does. */
+static spf_status judge_batch(scan *s, size_t first, size_t count)
 {
-    for (size_t done = 0; done < s->count;) {
-        spf_window windows[BATCH];
-        uint8_t depth[BATCH];
-        size_t count = SPF_MIN(s->count - done, BATCH);
-        for (size_t i = 0; i < count; i++)
-            windows[i] = window_at(s, s->queue[done + i]);
-        s->kernels->judge(depth, windows, count, 0, SPF_CASCADE_STAGES);
-        for (size_t i = 0; i < count; i++, done++)
-            if (depth[i] >= SPREAD_DEPTH)
-                SPF_TRY(spread_from(s, s->queue[done], depth[i]));
+    spf_window windows[BATCH];
+    place deep[BATCH];
+    uint8_t depth[BATCH];
+    for (size_t i = 0; i < count; i++)
+        windows[i] = window_at(s, s->queue[first + i]);
+    s->kernels->judge(depth, windows, count, 0, SPREAD_DEPTH);
+
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        windows[kept] = windows[i];
+        deep[kept] = s->queue[first + i];
+        kept += depth[i] == SPREAD_DEPTH;
     }
+    s->kernels->judge(depth, windows, kept, SPREAD_DEPTH, SPF_CASCADE_STAGES);
+    for (size_t i = 0; i < kept; i++)
+        SPF_TRY(spread_from(s, deep[i], depth[i]));
     return SPF_OK;
 }
 
@@ -138,7 +145,11 @@ static spf_status scan_pyramid(scan *s)
         return SPF_FAIL_MEMORY();
     for (int level = s->pyramid.count > 1; level < s->pyramid.count; level += LEVEL_STEP)
         SPF_TRY(sweep_level(s, level, (uint8_t *)s->queued + s->pyramid.size));
-    return judge_queue(s);
+    for (size_t done = 0, count; done < s->count; done += count) {
+        count = SPF_MIN(s->count - done, BATCH);
+        SPF_TRY(judge_batch(s, done, count));
+    }
+    return SPF_OK;
 }
 
 spf_status spf_scan(spf_sightings *out, spf_image photo, spf_scope scope)
