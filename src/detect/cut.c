@@ -75,12 +75,17 @@ static spf_status shrink_and_warp(spf_grey crop, spf_image photo, spf_affine to_
     return status;
 }
 
+spf_pose spf_detection_pose(const spf_detection *where)
+{
+    spf_box box = where->box;
+    return (spf_pose){(float)box.x + (float)box.width / 2, (float)box.y + (float)box.height / 2,
+                      (float)box.width, where->roll * (float)(SPF_PI / 180)};
+}
+
 static spf_status cut_head(spf_face **out, spf_affine *to_photo, spf_image photo, bool masked,
                            const spf_detection *where, spf_isa isa)
 {
-    spf_box box = where->box;
-    spf_pose pose = {(float)box.x + (float)box.width / 2, (float)box.y + (float)box.height / 2,
-                     (float)box.width, where->roll * (float)(SPF_PI / 180)};
+    spf_pose pose = spf_detection_pose(where);
     SPF_TRY(spf_align(&pose, photo, isa));
 
     float side = fminf(pose.size, largest_box), scale = pose.size / side;

@@ -28,6 +28,8 @@ typedef struct spf_pose {
     float roll; /* radians clockwise */
 } spf_pose;
 
+spf_pose spf_detection_pose(const spf_detection *where);
+
 /* A part of a detected face, in units of its box. It is centred across the box, with its middle
  * `centre` below the box's top. */
 typedef struct spf_frame {
