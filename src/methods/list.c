@@ -1,8 +1,11 @@
 /* Every method. Help, tests, evaluation and benchmarks all walk this list. */
 #include "methods/method.h"
 #include "methods/subspace/subspace.h"
+#include "methods/vote/vote.h"
 
 const spf_method_class *const spf_method_classes[] = {
+    &spf_vote_class,
+    &spf_spectroface_class,
     &spf_pca_class,
     &spf_lda_class,
     &spf_algebraic_class,

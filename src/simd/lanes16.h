@@ -37,12 +37,7 @@ SPF_VINLINE bool spf_vany_i16(spf_vi16 mask)
 /* (int)(sqrtf((float)v) + 0.5F), for lanes that are not negative. */
 SPF_VINLINE spf_vi32 spf_vroot_i32(spf_vi32 v)
 {
-    spf_vf32 real = __builtin_convertvector(v, spf_vf32);
-#ifdef SPF_NEON
-    real = (spf_vf32)vsqrtq_f32((float32x4_t)real);
-#else
-    real = (spf_vf32)SPF_X86(sqrt_ps)(real);
-#endif
+    spf_vf32 real = spf_vsqrt_f32(__builtin_convertvector(v, spf_vf32));
     return __builtin_convertvector(real + 0.5F, spf_vi32);
 }
 

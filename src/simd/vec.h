@@ -93,6 +93,15 @@ SPF_VBINARY(min, i16, min_epi16, vminq_s16, int16x8_t)
 SPF_VBINARY(max, i16, max_epi16, vmaxq_s16, int16x8_t)
 SPF_VBINARY(subs, u8, subs_epu8, vqsubq_u8, uint8x16_t) /* max(a - b, 0) */
 
+SPF_VINLINE spf_vf32 spf_vsqrt_f32(spf_vf32 v)
+{
+#ifdef SPF_NEON
+    return (spf_vf32)vsqrtq_f32((float32x4_t)v);
+#else
+    return (spf_vf32)SPF_X86(sqrt_ps)(v);
+#endif
+}
+
 /* SPF_VLANES16 bytes, each widened to 16 bits. */
 SPF_VINLINE spf_vu16 spf_vload_widen_u8(const uint8_t *from)
 {
