@@ -22,7 +22,7 @@ typedef struct spf_protocol {
     uint64_t seed;     /* default 1 */
     double false_match; /* default 0, for SPF_IDENTIFY_FALSE_MATCH */
     bool pairs; /* also score each probe against each person, for error rates of pairs: against the
-                   first 1,000 people, in runs up to about 4 million pairs; default true */
+                   first 1,000 people, up to 2 million pairs in all; default true */
     spf_runtime runtime;
 } spf_protocol;
 
@@ -71,7 +71,7 @@ typedef struct spf_report {
     size_t not_enrolled; /* of those probes, the ones whose person has no enrolled photo: misses */
     size_t refused;      /* the first run's photos to enrol that had no face or too poor a one */
 
-    spf_rate rank1;           /* the mean over runs */
+    spf_rate rank1;           /* over all runs */
     double rank1_spread;      /* its standard deviation between runs */
     double cmc[SPF_MAX_RANK]; /* [k]: own person among the first k + 1 */
 

@@ -25,7 +25,7 @@ void check_that(bool holds, const char *text, const char *file, int line)
 
 void *check_buffer(spf_random *random, size_t size)
 {
-    size_t page = (size_t)sysconf(_SC_PAGESIZE), room = spf_round_up(size, page);
+    size_t page = (size_t)sysconf(_SC_PAGESIZE), room = spf_round_up(size + 1, page);
     uint8_t *start = mmap(NULL, room + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (start == MAP_FAILED || mapping_count == SPF_COUNT(mappings) ||
         mprotect(start + page, room, PROT_READ | PROT_WRITE) != 0)

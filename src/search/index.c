@@ -1,0 +1,140 @@
+/* Holding templates, and serving details to searches. */
+#include "search/index.h"
+
+#include <string.h>
+
+#include "core/error.h"
+#include "core/parallel.h"
+#include "core/util.h"
+
+/* Enough for a few thousand people, and small beside the codes of 100,000. */
+enum { DETAIL_BYTES_KEPT = 64 << 20 };
+
+/* Room for one more detail to keep, or NULL. */
+static void *claim_room(spf_index *index)
+{
+    size_t size = index->method->detail_size;
+    if (index->read_details && index->details_kept >= DETAIL_BYTES_KEPT / size)
+        return NULL;
+    index->details_kept++;
+    return spf_alloc(1, size);
+}
+
+/* Hands the detail to the index, and returns the one in force: another thread may have been first.
+ */
+static const void *keep(spf_index *index, size_t photo, void *detail)
+{
+    void *earlier = NULL;
+    if (atomic_compare_exchange_strong(&index->details[photo], &earlier, detail))
+        return detail;
+    free(detail);
+    return earlier;
+}
+
+static spf_status fetch(const void **details, uint8_t *scratch, const spf_roster *roster,
+                        const uint32_t *photos, size_t count)
+{
+    spf_index *index = roster->context;
+    uint32_t wanted[SPF_FETCH_BATCH];
+    uint8_t *into[SPF_FETCH_BATCH];
+    struct {
+        size_t place;
+        void *room;
+    } misses[SPF_FETCH_BATCH];
+    size_t missed = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t photo = roster->offset + photos[i];
+        details[i] = index->details[photo];
+        if (details[i])
+            continue;
+        void *room = claim_room(index);
+        details[i] = into[missed] = room ? room : scratch + missed * index->method->detail_size;
+        wanted[missed] = photo;
+        misses[missed].place = i;
+        misses[missed++].room = room;
+    }
+    spf_status status = missed ? index->read_details(into, index->context, wanted, missed) : SPF_OK;
+    for (size_t i = 0; i < missed; i++)
+        if (status == SPF_OK && misses[i].room)
+            details[misses[i].place] = keep(index, wanted[i], misses[i].room);
+        else
+            free(misses[i].room);
+    return status;
+}
+
+spf_status spf_index_reserve(spf_index *index, const spf_face_source *faces)
+{
+    index->person = spf_alloc(faces->photos, sizeof *index->person);
+    index->first = spf_zalloc(faces->people + 1, sizeof *index->first);
+    index->codes = spf_alloc(faces->photos, index->method->code_size);
+    index->details = spf_zalloc(faces->photos, sizeof *index->details);
+    if (!index->person || !index->first || !index->codes || !index->details)
+        return SPF_FAIL_MEMORY();
+    for (uint32_t photo = 0; photo < faces->photos; photo++) {
+        index->person[photo] = faces->person[photo];
+        index->first[faces->person[photo] + 1] = photo + 1;
+    }
+    index->roster = (spf_roster){faces->people, faces->photos, index->person, index->first,
+                                 index->codes,  fetch,         index,         0};
+    return SPF_OK;
+}
+
+spf_status spf_index_describe(spf_index *index, const spf_face_source *faces, size_t photo)
+{
+    const spf_method *method = index->method;
+    void *kept = method->detail_size ? claim_room(index) : NULL;
+    void *detail = kept || !index->read_details ? kept : spf_alloc(1, method->detail_size);
+    if (method->detail_size && !detail)
+        return SPF_FAIL_MEMORY();
+    spf_face *face = NULL;
+    spf_status status = faces->read(&face, faces->context, photo);
+    if (status == SPF_OK)
+        status =
+            spf_method_describe(index->codes + photo * method->code_size, detail, method, face);
+    spf_face_free(face);
+    if (status == SPF_OK && kept)
+        keep(index, photo, kept);
+    else
+        free(detail);
+    return status;
+}
+
+typedef struct derivation {
+    spf_index *index;
+    const spf_face_source *faces;
+} derivation;
+
+static spf_status describe_one(void *context, size_t photo)
+{
+    derivation *job = context;
+    return spf_index_describe(job->index, job->faces, photo);
+}
+
+spf_status spf_index_derive(spf_index *index, const spf_face_source *faces,
+                            const spf_runtime *runtime)
+{
+    if (faces->photos > 0)
+        SPF_TRY(spf_method_fit(NULL, NULL, index->method, faces, runtime));
+    SPF_TRY(spf_index_reserve(index, faces));
+    return spf_parallel_for(runtime, faces->photos, describe_one, &(derivation){index, faces});
+}
+
+void spf_index_clear(spf_index *index)
+{
+    for (size_t photo = 0; photo < index->roster.photos; photo++)
+        free(index->details[photo]);
+    free(index->details);
+    free(index->codes);
+    free(index->first);
+    free(index->person);
+    spf_method_free(index->method);
+    memset(index, 0, sizeof *index);
+}
+
+spf_roster spf_index_first_people(const spf_index *index, size_t people)
+{
+    spf_roster roster = index->roster;
+    roster.people = people;
+    roster.photos = roster.first[people];
+    return roster;
+}
