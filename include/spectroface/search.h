@@ -67,7 +67,7 @@ typedef struct spf_duplicate {
 
 /* Lists people who seem to be enrolled twice, the surest pair first. It searches for the given
  * photos, or with `photos` NULL for all, among everybody else. `false_match` is per photo; 0 stands
- * for SPF_VERIFY_FALSE_MATCH. Release *out with spf_duplicates_free(). */
+ * for 0.2 over the number of photos, but 0.001 to 0.01. Release *out with spf_duplicates_free(). */
 SPF_API spf_status spf_gallery_duplicates(spf_duplicate **out, size_t *count, spf_gallery *gallery,
                                           const int64_t *photos, size_t photo_count,
                                           double false_match);

@@ -5,7 +5,7 @@
 #include <spectroface/base.h>
 
 /* Records the message and yields the status. */
-#define SPF_FAIL(status, ...) (spf_error_set(__VA_ARGS__), (status))
+#define SPF_FAIL(status, ...) (spf_error_set(__VA_ARGS__), (spf_status)(status))
 #define SPF_FAIL_MEMORY() SPF_FAIL(SPF_ERR_MEMORY, "out of memory")
 
 /* Returns a failure to the caller. For use where nothing is left to release. */

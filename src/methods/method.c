@@ -104,6 +104,16 @@ spf_status spf_method_check(spf_method_info *out, const char *spec)
     return SPF_OK;
 }
 
+spf_status spf_method_normalise(char out[SPF_SPEC_SIZE], const char *spec)
+{
+    SPF_REQUIRE(out);
+    spf_method *method;
+    SPF_TRY(spf_method_create(&method, spec, SPF_ISA_BEST));
+    memcpy(out, method->spec, SPF_SPEC_SIZE);
+    spf_method_free(method);
+    return SPF_OK;
+}
+
 spf_status spf_method_load(spf_method *method, const void *basis, size_t size)
 {
     SPF_TRY(method->class->load(method, basis, size));
