@@ -18,7 +18,7 @@ add_library(spf_test_support STATIC ${support})
 target_compile_definitions(spf_test_support PUBLIC SPF_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                    SPF_BINARY_DIR="${PROJECT_BINARY_DIR}")
 target_link_libraries(spf_test_support PUBLIC spf_synth spectroface_io_static PkgConfig::CMOCKA PkgConfig::CORE
-                                              Threads::Threads m)
+                                              PkgConfig::CLI Threads::Threads m)
 target_link_options(spf_test_support INTERFACE
                     LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc)
 
@@ -28,6 +28,9 @@ foreach(source ${tests})
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE spf_test_support)
   add_test(NAME ${name} COMMAND ${name})
+  if(name MATCHES "^cli_")
+    add_dependencies(${name} spectroface_program spectroface-synth manual)
+  endif()
 endforeach()
 
 include(kernels.cmake)
