@@ -22,9 +22,10 @@ typedef struct run {
 
 void cli_for_each(size_t count, void (*task)(void *context, size_t index), void *context)
 {
-    size_t threads = cli_given.threads ? cli_given.threads : g_get_num_processors();
-    threads = CLAMP(count, 1, threads);
-#pragma omp parallel for schedule(dynamic) num_threads((int)threads)
+    int threads = (int)MIN(count, cli_given.threads ? cli_given.threads : g_get_num_processors());
+    if (threads == 0)
+        return;
+#pragma omp parallel for schedule(dynamic) num_threads(threads)
     for (size_t i = 0; i < count; i++)
         task(context, i);
 }

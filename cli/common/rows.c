@@ -250,21 +250,24 @@ void cli_rows_close(cli_rows *rows)
     g_free(rows);
 }
 
+static bool is_known(const char *key, const json_t *records)
+{
+    for (size_t i = 0; i < json_array_size(records); i++) {
+        const json_t *value = json_object_get(json_array_get(records, i), key);
+        if (value && !json_is_null(value))
+            return true;
+    }
+    return false;
+}
+
 static void hold_field(cli_rows *rows, const cli_column *field, const json_t *records)
 {
     size_t count = json_array_size(records);
     char **cells = g_new0(char *, count + 2);
     cells[0] = g_strdup(label_of(field));
-    bool known = false;
-    for (size_t i = 0; i < count; i++) {
-        const json_t *value = json_object_get(json_array_get(records, i), field->key);
-        known |= value && !json_is_null(value);
+    for (size_t i = 0; i < count; i++)
         cells[i + 1] = table_cell(json_array_get(records, i), field);
-    }
-    if (known)
-        hold_line(rows, cells);
-    else
-        g_strfreev(cells);
+    hold_line(rows, cells);
 }
 
 void cli_records_print(const cli_column *columns, json_t *records)
@@ -277,7 +280,7 @@ void cli_records_print(const cli_column *columns, json_t *records)
     if (sideways) {
         g_array_set_size(rows->columns, (unsigned)count + 1);
         for (const cli_column *field = columns; field->key; field++)
-            if (!(field->style & CLI_NOT_IN_TABLE))
+            if (!(field->style & CLI_NOT_IN_TABLE) && is_known(field->key, records))
                 hold_field(rows, field, records);
     } else {
         for (size_t i = 0; i < count; i++)

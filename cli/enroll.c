@@ -1,0 +1,238 @@
+/* spectroface enroll: adds photos to a gallery, one commit for each run of the batch. */
+#include "common/answer.h"
+#include "common/command.h"
+#include "common/console.h"
+#include "common/gallery.h"
+#include "common/text.h"
+
+/* Looking for a new face among all the others grows with the gallery, which enrolling must not. */
+enum { DUPLICATE_CHECK_PHOTOS = 3000 };
+
+static const char *given_name;
+
+typedef struct session {
+    const char *path;
+    spf_gallery *gallery; /* NULL while there is no file: the first good photo creates it */
+    spf_gallery_info info;
+    cli_batch *batch;
+    cli_rows *rows;
+    GArray *newcomers; /* of int64_t: each new person's first photo */
+    size_t added, known, failed;
+} session;
+
+static void clear_session(session *s)
+{
+    cli_rows_close(s->rows);
+    cli_batch_free(s->batch);
+    spf_gallery_close(s->gallery);
+    g_array_unref(s->newcomers);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(session, clear_session)
+
+static spf_status open_gallery(session *s, spf_open_mode mode)
+{
+    CLI_TRY(cli_gallery_open(&s->gallery, &s->info, s->path, mode));
+    if (!cli_given.method || s->info.photos == 0)
+        return SPF_OK;
+    char spec[SPF_SPEC_SIZE];
+    CLI_TRY(spf_method_normalise(spec, cli_given.method));
+    if (g_str_equal(spec, s->info.method))
+        return SPF_OK;
+    return CLI_FAIL(SPF_ERR_ARGUMENT,
+                    "%s: its method is %s, not %s. Leave out --method, or first change it with "
+                    "\"spectroface rebuild %s --method %s\"",
+                    s->path, s->info.method, spec, s->path, spec);
+}
+
+/* Creates the gallery for the first face that it would accept. */
+static spf_status admit(session *s, cli_photo *photo)
+{
+    if (photo->error || photo->faces.count == 0 || s->gallery)
+        return SPF_OK;
+    spf_status status = spf_face_check(NULL, photo->faces.items[0]);
+    if (status == SPF_OK)
+        return open_gallery(s, SPF_OPEN_CREATE);
+    cli_photo_fail(photo, status, spf_last_error());
+    return SPF_OK;
+}
+
+static bool is_usable(const cli_photo *photo)
+{
+    return !photo->error && photo->faces.count > 0;
+}
+
+static void print_row(session *s, const cli_photo *photo, const char *status,
+                      const spf_enrolment *done)
+{
+    char name[SPF_NAME_SIZE];
+    bool named = done && spf_name_normalise(name, done->name) == SPF_OK;
+    cli_rows_add(s->rows, CLI_ROW({"file", cli_json_text(photo->input.path)},
+                                  {"status", json_string(status)},
+                                  {"name", cli_json_text(named ? name : NULL)},
+                                  {"photo", done ? json_integer(done->photo) : json_null()},
+                                  {"error", cli_json_text(photo->error)}));
+}
+
+static void report_failure(session *s, cli_photo *photo)
+{
+    const char *status = photo->status == SPF_ERR_FACE ? "refused" : cli_faceless_status(photo);
+    if (!photo->error)
+        cli_photo_fail(photo, SPF_ERR_FACE,
+                       "no face was found; if the image is a face and nothing else, use --cropped");
+    cli_error("%s", photo->error);
+    print_row(s, photo, status, NULL);
+    s->failed++;
+}
+
+/* `entry` is NULL for a photo that never reached the gallery. */
+static void report(session *s, cli_photo *photo, const spf_enrolment *entry)
+{
+    if (entry && entry->status != SPF_OK)
+        cli_photo_fail(photo, entry->status, entry->reason);
+    if (!entry || entry->status != SPF_OK) {
+        report_failure(s, photo);
+        return;
+    }
+    print_row(s, photo, entry->added ? "enrolled" : "unchanged", entry);
+    ++*(entry->added ? &s->added : &s->known);
+    if (entry->new_person)
+        g_array_append_vals(s->newcomers, &entry->photo, 1);
+}
+
+static const char *file_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static spf_status enrol_run(void *user, cli_photo *photos, size_t count)
+{
+    session *s = user;
+    g_autoptr(GArray) entries = g_array_new(false, false, sizeof(spf_enrolment));
+    for (cli_photo *photo = photos; photo < photos + count; photo++) {
+        CLI_TRY(admit(s, photo));
+        if (is_usable(photo))
+            g_array_append_vals(entries,
+                                &(spf_enrolment){.name = photo->input.name,
+                                                 .face = photo->faces.items[0],
+                                                 .source = file_name(photo->input.path)},
+                                1);
+    }
+    spf_enrolment *entry = (spf_enrolment *)entries->data;
+    bool more = photos + count < s->batch->photos + s->batch->count;
+    if (s->gallery)
+        CLI_TRY(spf_gallery_enroll_batch(s->gallery, entry, entries->len, more));
+    for (cli_photo *photo = photos; photo < photos + count; photo++)
+        report(s, photo, is_usable(photo) ? entry++ : NULL);
+    cli_rows_flush(s->rows);
+    return SPF_OK;
+}
+
+static spf_status point_out_duplicates(session *s)
+{
+    if (s->newcomers->len == 0 || s->info.people < 2 || !cli_method_is_calibrated(s->info.method))
+        return SPF_OK;
+    if (s->info.photos > DUPLICATE_CHECK_PHOTOS) {
+        cli_remark("In a gallery this large, new faces are not checked against the others; "
+                   "\"spectroface duplicates\" does that.");
+        return SPF_OK;
+    }
+    spf_duplicate *pairs;
+    size_t count;
+    cli_progress_start("Looking for duplicates", 0);
+    CLI_TRY(spf_gallery_duplicates(&pairs, &count, s->gallery, (int64_t *)s->newcomers->data,
+                                   s->newcomers->len, 0));
+    for (size_t i = 0; i < count; i++)
+        cli_warn("\"%s\" has a face that matches \"%s\"; if they are one person, merge them with "
+                 "\"spectroface rename --merge\"",
+                 pairs[i].second.name, pairs[i].first.name);
+    spf_duplicates_free(pairs);
+    return SPF_OK;
+}
+
+static spf_status summarise(session *s)
+{
+    if (!s->gallery) {
+        cli_remark("Nothing could be enrolled, so %s was not created.", s->path);
+        return SPF_OK;
+    }
+    CLI_TRY(spf_gallery_describe(&s->info, s->gallery));
+    cli_remark("Enrolled %zu photo%s (%zu already there, %zu failed). %s now has %zu photo%s of "
+               "%zu %s.",
+               s->added, cli_plural(s->added), s->known, s->failed, s->path, s->info.photos,
+               cli_plural(s->info.photos), s->info.people,
+               s->info.people == 1 ? "person" : "people");
+    return point_out_duplicates(s);
+}
+
+/* The table is printed run by run, so its columns are measured beforehand. */
+static cli_rows *open_rows(const cli_batch *batch)
+{
+    cli_column columns[] = {
+        {.key = "file"},  {"status", .width = sizeof "unchanged" - 1}, {.key = "name"},
+        {.key = "photo"}, {"error", .style = CLI_NOT_IN_TABLE},        {0},
+    };
+    for (size_t i = 0; i < batch->count && cli_given.format == CLI_TABLE; i++) {
+        cli_column_fit(&columns[0], batch->photos[i].input.path);
+        cli_column_fit(&columns[2], batch->photos[i].input.name);
+    }
+    return cli_rows_open(columns);
+}
+
+static spf_status check_arguments(void)
+{
+    char name[SPF_NAME_SIZE];
+    spf_status status = given_name ? spf_name_normalise(name, given_name) : SPF_OK;
+    if (status != SPF_OK)
+        return CLI_FAIL(status, "--name: %s", spf_last_error());
+    return spf_method_check(NULL, cli_given.method);
+}
+
+static spf_status run(char **operands)
+{
+    CLI_TRY(check_arguments());
+    g_auto(session)
+        s = {.path = operands[0], .newcomers = g_array_new(false, false, sizeof(int64_t))};
+    spf_status status = open_gallery(&s, SPF_OPEN_WRITE);
+    if (status != SPF_OK && status != SPF_ERR_NOT_FOUND)
+        return status;
+
+    s.batch = cli_batch_open(operands + 1);
+    for (size_t i = 0; given_name && i < s.batch->count; i++)
+        s.batch->photos[i].input.name = given_name;
+    cli_batch_need_names(s.batch);
+    s.rows = open_rows(s.batch);
+    spf_find_options find = cli_find_options(cli_gallery_cropped(&s.info), SPF_FACE_DOMINANT);
+    CLI_TRY(cli_batch_run(s.batch, &find, "Enrolling", enrol_run, &s));
+    return summarise(&s);
+}
+
+static const cli_option options[] = {
+    {"name", "NAME", "All the photos are of this person", CLI_TEXT, .target = &given_name},
+    CLI_OPTION_METHOD("The method of a new gallery (see \"spectroface methods\")"),
+    CLI_OPTION_CROPPED,
+    CLI_OPTION_UNCROPPED,
+    CLI_OPTION_ONE_FACE,
+    CLI_OPTION_MIN_SIZE,
+    {0},
+};
+
+const cli_command cli_enroll = {
+    .name = "enroll",
+    .usage = "GALLERY INPUT...",
+    .summary = "Add people or photos to a gallery, and create it if need be",
+    .details = "An INPUT is a photo or a flat folder, where each file's stem is the name; a folder "
+               "with one subfolder for each person; or a CSV list with path,name columns. A photo "
+               "must show one face, or one that is clearly the largest, and that face must not be "
+               "too small, dark or blurred.\n"
+               "A photo is printed as enrolled once it is on disk. Enrolling it again adds "
+               "nothing, so an interrupted command can be repeated. A gallery remembers --method "
+               "and --cropped from its first enrolment.",
+    .examples = "spectroface enroll people.db photos/\n"
+                "spectroface enroll people.db IMG_0042.jpg --name \"Ann Lee\"\n"
+                "spectroface enroll study.db faces.csv --cropped --method vote",
+    .options = options,
+    .least = 2,
+    .most = CLI_MANY,
+    .run = run,
+};
