@@ -2,12 +2,15 @@
 BUILD ?= build
 CONFIGURE = cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 
-.PHONY: all test lint clean
+.PHONY: all demo test lint clean
 
 all:
 	@tools/packages.sh build
 	@$(CONFIGURE)
 	@cmake --build $(BUILD)
+
+demo: all
+	@tools/demo.sh $(BUILD)
 
 test:
 	@tools/packages.sh build test bench
