@@ -77,7 +77,7 @@ typedef struct spf_calibration {
     double false_match; /* the rate that was fitted */
     double factor;      /* on the shipped stranger rate: above 1 is stricter */
     size_t strangers;   /* searches made with the face's own person left out */
-    size_t needed;      /* with fewer of those, the threshold can only become stricter */
+    size_t needed;      /* with fewer, or under 20 people, it can only become stricter */
     size_t named_before, named_after;
     size_t members; /* searches for a further photo of an enrolled person */
     size_t refused_before, refused_after;

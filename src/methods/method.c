@@ -36,10 +36,21 @@ bool spf_method_option_at(spf_option_info *out, size_t method, size_t option)
     return false;
 }
 
+static bool is_named(const spf_method_class *class, const char *spec)
+{
+    size_t length = strcspn(spec, ":");
+    return strlen(class->info.name) == length && strncasecmp(class->info.name, spec, length) == 0;
+}
+
+bool spf_method_is_kind(const spf_method *method, const char *spec)
+{
+    return is_named(method->class, spec);
+}
+
 static spf_status find_class(const spf_method_class **out, const char *name, size_t length)
 {
     for (size_t i = 0; (*out = spf_method_classes[i]); i++)
-        if (strlen((*out)->info.name) == length && !strncasecmp((*out)->info.name, name, length))
+        if (is_named(*out, name))
             return SPF_OK;
     spf_error_set("there is no method \"%.*s\"", (int)length, name);
     for (size_t i = 0; spf_method_classes[i]; i++)

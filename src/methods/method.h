@@ -57,7 +57,8 @@ typedef struct spf_method_class {
 
     /* Both or neither, for a method that is fitted to the enrolled faces, of which there is at
      * least one. `fit` delivers a basis to store, for free(). `load` is called once, before any
-     * face is described: it checks a basis (SPF_ERR_DAMAGED), copies it, and may set the sizes. */
+     * face is described: it checks an unaligned basis (SPF_ERR_DAMAGED), copies it, and may set the
+     * sizes. */
     spf_status (*fit)(void **basis, size_t *size, const spf_method *method,
                       const spf_face_source *faces, const spf_runtime *runtime);
     spf_status (*load)(spf_method *method, const void *basis, size_t size);
@@ -100,6 +101,9 @@ extern const spf_method_class *const spf_method_classes[];
 
 spf_status spf_method_create(spf_method **out, const char *spec, spf_isa isa);
 void spf_method_free(spf_method *method);
+
+/* Whether a normalised spec names the same method, whatever its options. */
+bool spf_method_is_kind(const spf_method *method, const char *spec);
 
 /* Gives a fitted method a stored basis. */
 spf_status spf_method_load(spf_method *method, const void *basis, size_t size);

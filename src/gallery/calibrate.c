@@ -1,0 +1,227 @@
+/* Fitting a site's correction (search/decision.c). Every photo plays a stranger, by being searched
+ * for with its own person left out. A photo of somebody who has another one enrolled also plays a
+ * member, which shows what the new threshold costs. */
+#include <string.h>
+
+#include "core/error.h"
+#include "core/util.h"
+#include "gallery/snapshot.h"
+#include "search/batch.h"
+
+enum {
+    FEWEST_STRANGERS = 10,
+    FEWEST_PEOPLE_TO_LOOSEN = 20, /* one person's photos are not independent trials */
+    MOST_ENROLLED_PHOTOS = 10000
+};
+
+/* A threshold this much stricter would refuse nearly everybody. */
+static const double strictest_factor = 1000;
+
+#define NONE UINT32_MAX
+
+typedef struct trial {
+    const spf_sample *sample; /* or NULL for an enrolled photo */
+    uint32_t photo, person;   /* or NONE */
+    bool member;
+    spf_hit best;
+    double rate; /* as shipped; 1 if it could never give the name that it is counted for */
+} trial;
+
+typedef struct fitting {
+    spf_calibration *out;
+    spf_samples samples;
+    double false_match;
+    char method[SPF_SPEC_SIZE];
+    int version;
+
+    const spf_snapshot *snapshot;
+    trial *trials;
+    size_t count;
+} fitting;
+
+static spf_status ask(spf_face **face, spf_query *query, void *context, size_t index)
+{
+    const fitting *job = context;
+    const trial *one = &job->trials[index];
+    if (!one->member && one->person != NONE)
+        spf_snapshot_skip_person(query, job->snapshot, one->person);
+    if (one->sample) {
+        *face = spf_face_retain(one->sample->face);
+        return SPF_OK;
+    }
+    if (one->member) {
+        query->skip_from = one->photo;
+        query->skip_to = one->photo + 1;
+    }
+    return spf_gallery_face(face, job->snapshot->gallery,
+                            job->snapshot->census.photo_id[one->photo]);
+}
+
+static spf_status tell(void *context, size_t index, const spf_query *query)
+{
+    trial *one = &((fitting *)context)->trials[index];
+    one->best = query->ranking.hits[0];
+    bool counts = !query->contested && (!one->member || one->best.person == one->person);
+    one->rate = counts ? query->stranger_rate : 1;
+    return SPF_OK;
+}
+
+static void add_trials(fitting *job, trial one, bool member)
+{
+    if (one.person == NONE || job->snapshot->index.roster.people > 1)
+        job->trials[job->count++] = one;
+    one.member = true;
+    if (member)
+        job->trials[job->count++] = one;
+}
+
+static spf_status is_enrolled(bool *out, const spf_snapshot *snapshot, uint32_t person,
+                              const spf_face *face)
+{
+    const uint32_t *first = snapshot->index.first;
+    for (uint32_t photo = first[person]; photo < first[person + 1] && !*out; photo++) {
+        spf_face *stored;
+        SPF_TRY(spf_gallery_face(&stored, snapshot->gallery, snapshot->census.photo_id[photo]));
+        *out = spf_face_equal(stored, face);
+        spf_face_free(stored);
+    }
+    return SPF_OK;
+}
+
+static spf_status add_sample(fitting *job, const spf_sample *sample)
+{
+    char name[SPF_NAME_SIZE];
+    uint32_t person;
+    bool enrolled = false;
+    SPF_TRY(spf_name_normalise(name, sample->name));
+    bool known = spf_census_find_person(&person, &job->snapshot->census, name);
+    if (known)
+        SPF_TRY(is_enrolled(&enrolled, job->snapshot, person, sample->face));
+    if (!enrolled)
+        add_trials(job, (trial){sample, NONE, .person = known ? person : NONE}, known);
+    return SPF_OK;
+}
+
+static spf_status line_up(fitting *job)
+{
+    const spf_roster *roster = &job->snapshot->index.roster;
+    size_t count = SPF_MIN(roster->photos, MOST_ENROLLED_PHOTOS);
+    job->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t photo = (uint32_t)(i * roster->photos / count), person = roster->person[photo];
+        add_trials(job, (trial){NULL, photo, .person = person},
+                   roster->first[person + 1] - roster->first[person] > 1);
+    }
+    for (size_t i = 0; i < job->samples.count && count > 0; i++)
+        if (job->samples.items[i].face)
+            SPF_TRY(add_sample(job, &job->samples.items[i]));
+    return SPF_OK;
+}
+
+static int strangers_first_by_rate(const void *a, const void *b)
+{
+    const trial *x = a, *y = b;
+    return x->member != y->member ? SPF_ORDER(x->member, y->member) : SPF_ORDER(x->rate, y->rate);
+}
+
+static void count_outcomes(fitting *job, spf_correction site)
+{
+    spf_calibration *out = job->out;
+    for (const trial *one = job->trials; one < job->trials + job->count; one++) {
+        bool before = spf_correction_apply(job->snapshot->site, one->rate) <= site.false_match;
+        bool after = spf_correction_apply(site, one->rate) <= site.false_match;
+        out->named_before += !one->member && before;
+        out->named_after += !one->member && after;
+        out->refused_before += one->member && !before;
+        out->refused_after += one->member && !after;
+    }
+}
+
+static spf_status fit(fitting *job, double *rates, double false_match)
+{
+    const spf_snapshot *snapshot = job->snapshot;
+    const char *label = spf_store_label(snapshot->gallery->store);
+    qsort(job->trials, job->count, sizeof *job->trials, strangers_first_by_rate);
+    size_t strangers = 0;
+    for (; strangers < job->count && !job->trials[strangers].member; strangers++)
+        rates[strangers] = job->trials[strangers].rate;
+    if (strangers < FEWEST_STRANGERS)
+        return SPF_FAIL(SPF_ERR_ARGUMENT,
+                        "%s: calibration needs at least %d photos that can play a stranger to "
+                        "somebody enrolled, and there are %zu",
+                        label, FEWEST_STRANGERS, strangers);
+
+    spf_correction site = spf_correction_fit(
+        rates, strangers, false_match, snapshot->index.roster.people >= FEWEST_PEOPLE_TO_LOOSEN);
+    const trial *worst = job->trials;
+    if (!(site.factor <= strictest_factor))
+        return SPF_FAIL(SPF_ERR_ARGUMENT,
+                        "%s: \"%s\" and \"%s\" look like one person; merge or remove one first",
+                        label,
+                        worst->sample ? worst->sample->name : snapshot->census.names[worst->person],
+                        snapshot->census.names[worst->best.person]);
+    *job->out = (spf_calibration){false_match, site.factor, strangers,
+                                  spf_correction_trials_needed(false_match),
+                                  .members = job->count - strangers};
+    count_outcomes(job, site);
+    return SPF_OK;
+}
+
+static spf_status fit_to(void *context, const spf_snapshot *snapshot)
+{
+    fitting *job = context;
+    const spf_index *index = &snapshot->index;
+    spf_rule rule;
+    SPF_TRY(
+        spf_rule_make_calibrated(&rule, index->method, job->false_match, SPF_IDENTIFY_FALSE_MATCH));
+    memcpy(job->method, index->method->spec, sizeof job->method);
+    job->version = index->method->class->info.version;
+    job->snapshot = snapshot;
+
+    size_t photos = SPF_MIN(index->roster.photos, MOST_ENROLLED_PHOTOS) + job->samples.count;
+    job->trials = spf_alloc(photos, 2 * sizeof *job->trials);
+    double *rates = spf_alloc(photos, sizeof *rates);
+    spf_status status = job->trials && rates ? line_up(job) : SPF_FAIL_MEMORY();
+    if (status == SPF_OK)
+        status = spf_batch_run(&(spf_batch){job->count, 1, ask, tell, job}, index->method,
+                               &index->roster, &snapshot->gallery->runtime);
+    if (status == SPF_OK)
+        status = fit(job, rates, rule.false_match);
+    free(rates);
+    free(job->trials);
+    return status;
+}
+
+/* `spec` is the method that the correction is for; NULL to take it away. */
+static spf_status store_correction(spf_gallery *gallery, const char *spec, int version,
+                                   spf_correction site)
+{
+    spf_transaction transaction;
+    SPF_TRY(spf_transaction_begin(&transaction, gallery, true));
+    spf_settings *settings = &transaction.settings;
+    spf_status status = SPF_OK;
+    if (spec && strcmp(spec, settings->method) != 0)
+        status = SPF_FAIL(SPF_ERR_ARGUMENT, "%s uses %s, so it cannot be calibrated for %s",
+                          spf_store_label(transaction.store), settings->method, spec);
+    settings->calibrated = version;
+    settings->factor = site.factor;
+    settings->false_match = site.false_match;
+    transaction.changed = true;
+    return spf_transaction_end(&transaction, status);
+}
+
+spf_status spf_gallery_calibrate(spf_calibration *out, spf_gallery *gallery,
+                                 const spf_sample *samples, size_t count, double false_match)
+{
+    SPF_REQUIRE(out && gallery && (samples || count == 0));
+    fitting job = {out, {samples, count}, .false_match = false_match};
+    SPF_TRY(spf_snapshot_use(gallery, fit_to, &job));
+    return store_correction(gallery, job.method, job.version,
+                            (spf_correction){out->factor, out->false_match});
+}
+
+spf_status spf_gallery_uncalibrate(spf_gallery *gallery)
+{
+    SPF_REQUIRE(gallery);
+    return store_correction(gallery, NULL, 0, (spf_correction){0});
+}
