@@ -8,7 +8,7 @@
 
 /* From the hair to the chin and from ear to ear, much as the ORL images are cropped. A wider frame
  * lets in the room and the head's shadow on the wall. */
-static const spf_frame frame = {0.9F, 1.22F, 0.46F};
+static const spf_frame frame = {0.89F, 1.27F, 0.44F};
 
 spf_status spf_head_options_check(const spf_head_options *options)
 {

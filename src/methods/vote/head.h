@@ -26,7 +26,7 @@ typedef struct spf_head_options {
     {"order", "of the spectroface; the second tolerates turning and scaling", SPF_OPTION_INT,      \
      offsetof(spf_head_options, order), "1", 1, 2, NULL},                                          \
     {"offset", "the c of the spectroface's log(c + x)", SPF_OPTION_INT,                            \
-     offsetof(spf_head_options, offset), "2000", 1, 100000, NULL}
+     offsetof(spf_head_options, offset), "1500", 1, 100000, NULL}
 /* clang-format on */
 
 static inline int spf_head_side(const spf_head_options *options)

@@ -28,7 +28,7 @@ static const struct region {
     {"left half", SPF_PLANE_MEDIAN, SPF_PLANE_HEAD, {0, 0, 8, 16}, {0}},
     {"right half", SPF_PLANE_MEDIAN, SPF_PLANE_HEAD, {8, 0, 8, 16}, {0}},
     {"forehead", SPF_PLANE_GAUSSIAN, SPF_PLANE_HEAD, {0, 1, 16, 5}, {0}},
-    {"eyes and nose", SPF_PLANE_GAUSSIAN, SPF_PLANE_HEAD, {0, 5, 16, 5}, {0}},
+    {"eyes", SPF_PLANE_GAUSSIAN, SPF_PLANE_HEAD, {0, 4, 16, 5}, {0}},
     {"nose and mouth", SPF_PLANE_GAUSSIAN, SPF_PLANE_HEAD, {0, 9, 16, 5}, {0}},
 };
 

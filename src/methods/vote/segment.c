@@ -26,11 +26,11 @@ typedef struct shape {
     float margin, fade; /* in radii: how far outside the outline the mask is half, and its ramp */
 } shape;
 
-static const shape shapes[SPF_OUTLINES] = {[SPF_OUTLINE_HEAD] = {0.5F, 0.485F, 0.53F, 0.12F, 0.37F},
-                                           [SPF_OUTLINE_FACE] = {0.57F, 0.38F, 0.4F, 0, 0.33F}};
+static const shape shapes[SPF_OUTLINES] = {[SPF_OUTLINE_HEAD] = {0.5F, 0.51F, 0.53F, 0.17F, 0.5F},
+                                           [SPF_OUTLINE_FACE] = {0.56F, 0.4F, 0.43F, 0, 0.45F}};
 
 static const float nearest = 0.7F, step = 0.6F / STEPS; /* where the rays look, in radii */
-static const float prior_spread = 0.12F, faint = 0.06F;
+static const float prior_spread = 0.12F, faint = 0.05F;
 
 static float step_radius(int i)
 {
