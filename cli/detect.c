@@ -6,16 +6,6 @@
 
 static const char *out_folder;
 
-static const cli_column columns[] = {
-    {.key = "file"},
-    {.key = "status"},
-    {"box", .style = CLI_BOX},
-    {.key = "problem"},
-    {.key = "saved"},
-    {"error", .style = CLI_NOT_IN_TABLE},
-    {0},
-};
-
 typedef struct finding {
     const spf_face *face;
     char *problem; /* why enroll would refuse it */
@@ -91,6 +81,15 @@ static spf_status run(char **inputs)
     if (out_folder)
         CLI_TRY(cli_output_folder(out_folder));
     spf_find_options find = cli_find_options(false, SPF_FACE_ALL);
+    const cli_column columns[] = {
+        {.key = "file"},
+        {.key = "status"},
+        {"box", .style = CLI_BOX},
+        {.key = "problem"},
+        {"saved", .style = out_folder ? 0 : CLI_NOT_IN_TABLE},
+        {"error", .style = CLI_NOT_IN_TABLE},
+        {0},
+    };
     g_autoptr(cli_rows) rows = cli_rows_open(columns);
     return cli_batch_run(batch, &find, "Detecting", print_run, rows);
 }

@@ -198,9 +198,7 @@ static spf_status run(char **operands)
         return status;
 
     s.batch = cli_batch_open(operands + 1);
-    for (size_t i = 0; given_name && i < s.batch->count; i++)
-        s.batch->photos[i].input.name = given_name;
-    cli_batch_need_names(s.batch);
+    cli_batch_need_names(s.batch, given_name);
     s.rows = open_rows(s.batch);
     spf_find_options find = cli_find_options(cli_gallery_cropped(&s.info), SPF_FACE_DOMINANT);
     CLI_TRY(cli_batch_run(s.batch, &find, "Enrolling", enrol_run, &s));

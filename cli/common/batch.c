@@ -56,6 +56,15 @@ void cli_photo_clear(cli_photo *photo)
     g_clear_pointer(&photo->error, g_free);
 }
 
+/* Whether the photo is the INPUT itself, or lies directly in it. */
+static bool is_at_top(const char *path, const char *input)
+{
+    if (!g_str_has_prefix(path, input))
+        return false;
+    const char *rest = path + strlen(input);
+    return !strchr(rest + strspn(rest, "/"), '/');
+}
+
 cli_batch *cli_batch_open(char *const *inputs)
 {
     cli_batch *batch = g_new0(cli_batch, 1);
@@ -71,6 +80,7 @@ cli_batch *cli_batch_open(char *const *inputs)
         }
         for (size_t i = first; i < batch->inputs.count; i++) {
             cli_photo photo = {.input = batch->inputs.items[i]};
+            photo.named_by_stem = is_at_top(photo.input.path, *path);
             cli_protect(photo.input.path);
             cli_protect(photo.input.mask);
             g_array_append_val(photos, photo);
@@ -93,19 +103,6 @@ void cli_batch_free(cli_batch *batch)
     g_free(batch->samples);
     g_free(batch->sample_paths);
     g_free(batch);
-}
-
-void cli_batch_need_names(cli_batch *batch)
-{
-    for (size_t i = 0; i < batch->count; i++) {
-        cli_photo *photo = &batch->photos[i];
-        char name[SPF_NAME_SIZE];
-        if (photo->status != SPF_OK || spf_name_normalise(name, photo->input.name) == SPF_OK)
-            continue;
-        cli_photo_fail(photo, SPF_ERR_ARGUMENT,
-                       photo->input.doubt ? photo->input.doubt : spf_last_error());
-        photo->input.name = "";
-    }
 }
 
 spf_find_options cli_find_options(bool cropped, spf_face_choice usual)
@@ -167,7 +164,7 @@ spf_status cli_batch_samples(spf_samples *out, cli_batch *batch, const spf_find_
                              bool named)
 {
     if (named)
-        cli_batch_need_names(batch);
+        cli_batch_need_names(batch, NULL);
     cli_progress_start("Reading", batch->count);
     for (size_t first = 0, count; first < batch->count; first += count)
         CLI_TRY(load_run(&count, batch, first, find));

@@ -6,6 +6,7 @@
 
 typedef struct cli_photo {
     spf_input input;
+    bool named_by_stem;
     spf_faces faces;
     spf_status status; /* SPF_ERR_FACE: several faces where one is wanted */
     char *error;       /* names the file; NULL while the status is SPF_OK */
@@ -26,8 +27,8 @@ cli_batch *cli_batch_open(char *const *inputs);
 void cli_batch_free(cli_batch *batch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cli_batch, cli_batch_free)
 
-/* Fails the photos that lack a usable name. */
-void cli_batch_need_names(cli_batch *batch);
+/* Gives all photos `name`, or with `name` NULL fails those that lack a usable one of their own. */
+void cli_batch_need_names(cli_batch *batch, const char *name);
 
 /* From --face, --min-size and --isa. `usual` is the choice without --face. */
 spf_find_options cli_find_options(bool cropped, spf_face_choice usual);

@@ -1,5 +1,7 @@
 #include "common/gallery.h"
 
+#include <signal.h>
+
 #include "common/command.h"
 #include "common/console.h"
 #include "common/files.h"
@@ -7,6 +9,11 @@
 spf_status cli_gallery_open(spf_gallery **out, spf_gallery_info *info, const char *path,
                             spf_open_mode mode)
 {
+    if (!path[0])
+        return CLI_FAIL(SPF_ERR_ARGUMENT, "the gallery's path is empty");
+    /* If "| head" cuts a change short, say so instead of ending silently. */
+    if (mode != SPF_OPEN_READ)
+        signal(SIGPIPE, SIG_IGN);
     spf_gallery_options options = spf_gallery_defaults();
     options.mode = mode;
     options.method = cli_given.method;
