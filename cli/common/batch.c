@@ -3,6 +3,9 @@
 #include "common/batch.h"
 
 #include <stdatomic.h>
+#ifdef _OPENMP
+#include <omp.h>
+#endif
 
 #include "common/command.h"
 #include "common/console.h"
@@ -20,9 +23,19 @@ typedef struct run {
     atomic_size_t taken, faces;
 } run;
 
+/* OpenMP's default, as in the library: it heeds the process's affinity and OMP_NUM_THREADS. */
+static size_t thread_count(void)
+{
+#ifdef _OPENMP
+    return cli_given.threads ? cli_given.threads : (size_t)omp_get_max_threads();
+#else
+    return 1;
+#endif
+}
+
 void cli_for_each(size_t count, void (*task)(void *context, size_t index), void *context)
 {
-    int threads = (int)MIN(count, cli_given.threads ? cli_given.threads : g_get_num_processors());
+    int threads = (int)MIN(count, thread_count());
     if (threads == 0)
         return;
 #pragma omp parallel for schedule(dynamic) num_threads(threads)
