@@ -1,8 +1,9 @@
 # A short front for CMake. Each target first installs the packages that it lacks.
 BUILD ?= build
+PACKAGES ?= $(BUILD)
 CONFIGURE = cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 
-.PHONY: all demo test lint clean
+.PHONY: all demo test lint package clean
 
 all:
 	@tools/packages.sh build
@@ -22,6 +23,10 @@ lint:
 	@tools/packages.sh ci
 	tools/lint.sh
 	shellcheck .ci/run $$(git ls-files '*.sh')
+
+package: all
+	@tools/packages.sh package
+	cpack --config $(BUILD)/CPackConfig.cmake -B $(PACKAGES)
 
 clean:
 	rm -rf $(BUILD)

@@ -12,5 +12,8 @@ target_link_libraries(spf_core PRIVATE PkgConfig::CORE spf_openmp)
 add_library(spectroface_static STATIC $<TARGET_OBJECTS:spf_core> ${SPF_KERNEL_OBJECTS})
 set_target_properties(spectroface_static PROPERTIES OUTPUT_NAME spectroface)
 target_include_directories(spectroface_static INTERFACE ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(spectroface_static PRIVATE PkgConfig::CORE spf_openmp Threads::Threads m
-                                                 ${CMAKE_DL_LIBS})
+set(libraries PkgConfig::CORE spf_openmp Threads::Threads m ${CMAKE_DL_LIBS})
+target_link_libraries(spectroface_static PRIVATE ${libraries})
+
+add_library(spectroface SHARED $<TARGET_OBJECTS:spf_core> ${SPF_KERNEL_OBJECTS})
+target_link_libraries(spectroface PRIVATE ${libraries})

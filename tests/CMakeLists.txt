@@ -33,4 +33,12 @@ foreach(source ${tests})
   endif()
 endforeach()
 
+pkg_check_modules(VIPS REQUIRED IMPORTED_TARGET vips)
+target_link_libraries(io_formats PRIVATE PkgConfig::VIPS)
+target_link_libraries(io_inputs PRIVATE PkgConfig::IO)
+if(SPF_SANITIZE)
+  target_compile_definitions(spf_test_support PUBLIC SPF_SANITIZED)
+endif()
+
+add_subdirectory(fuzz)
 include(kernels.cmake)

@@ -3,14 +3,24 @@
 # Installs the Debian or Ubuntu packages of those groups that are missing, and says so.
 set -eu
 
+# Later releases keep HEIC's codecs in packages of their own.
+heif_plugin() {
+    [ ! -d "/usr/lib/$(uname -m)-linux-gnu/libheif/plugins" ] || echo "$1"
+}
+
 packages_of() {
     case $1 in
     build)
         echo gcc libc6-dev cmake ninja-build pkg-config libsqlite3-dev libutf8proc-dev \
             libxxhash-dev libopenblas-dev liblapacke-dev opencv-data libexpat1-dev libvips-dev \
             libjpeg-dev libexif-dev libcsv-dev libjansson-dev
+        heif_plugin libheif-plugin-libde265
         ;;
-    test) echo libcmocka-dev ffmpeg ;;
+    test)
+        echo libcmocka-dev ffmpeg
+        heif_plugin libheif-plugin-x265
+        ;;
+    package) echo dpkg-dev file ;;
     bench) echo g++ libopencv-contrib-dev libopencv-objdetect-dev libopencv-imgcodecs-dev ;;
     ci)
         echo git clang clang-format clang-tidy libclang-rt-dev libomp-dev shellcheck libsimde-dev
@@ -28,19 +38,25 @@ if ! command -v apt-get >/dev/null; then
     exit 0
 fi
 
-missing=
-for group; do
-    packages=$(packages_of "$group")
-    for package in $packages; do
-        dpkg-query -W -f '${Status}\n' "$package" 2>/dev/null | grep -q 'ok installed' ||
-            missing="$missing $package"
+install_missing() {
+    missing=
+    for group; do
+        packages=$(packages_of "$group")
+        for package in $packages; do
+            dpkg-query -W -f '${Status}\n' "$package" 2>/dev/null | grep -q 'ok installed' ||
+                missing="$missing $package"
+        done
     done
-done
-[ -n "$missing" ] || exit 0
+    [ -n "$missing" ] || exit 0
 
-echo "Installing missing packages:$missing"
-as_root=
-[ "$(id -u)" = 0 ] || as_root=sudo
-$as_root apt-get update -qq
-# shellcheck disable=SC2086 # one word for each package
-$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
+    echo "Installing missing packages:$missing"
+    as_root=
+    [ "$(id -u)" = 0 ] || as_root=sudo
+    $as_root apt-get update -qq
+    # shellcheck disable=SC2086 # one word for each package
+    $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
+}
+
+install_missing "$@"
+# Only now does it show whether libheif wants plugins.
+install_missing "$@"

@@ -12,5 +12,8 @@ target_link_libraries(spf_io PRIVATE PkgConfig::IO)
 
 add_library(spectroface_io_static STATIC $<TARGET_OBJECTS:spf_io>)
 set_target_properties(spectroface_io_static PROPERTIES OUTPUT_NAME spectroface_io)
-target_link_libraries(spectroface_io_static PUBLIC spectroface_static
-                      PRIVATE PkgConfig::IO ${CSV_LIBRARY} ${CMAKE_DL_LIBS} Threads::Threads m)
+set(libraries PkgConfig::IO ${CSV_LIBRARY} ${CMAKE_DL_LIBS} Threads::Threads m)
+target_link_libraries(spectroface_io_static PUBLIC spectroface_static PRIVATE ${libraries})
+
+add_library(spectroface_io SHARED $<TARGET_OBJECTS:spf_io>)
+target_link_libraries(spectroface_io PUBLIC spectroface PRIVATE ${libraries})

@@ -6,6 +6,9 @@
 
 #include "io/file.h"
 
+/* The shares of red, green and blue in grey: BT.601, as in JPEG and the core library. */
+static const double spf_luma[3] = {0.299, 0.587, 0.114};
+
 typedef struct spf_decoding {
     const uint8_t *bytes;
     size_t size;
@@ -30,10 +33,9 @@ spf_status spf_decoding_plan(spf_decoding *job, int64_t width, int64_t height);
 /* Allocates the photo's image, with no gap between rows. */
 spf_status spf_decoding_allocate(spf_decoding *job, int width, int height);
 
-/* These two succeed without pixels for a variant of their format that they leave to libvips. */
+/* Succeeds without pixels for CMYK, which it leaves to libvips. */
 spf_status spf_decode_jpeg(spf_decoding *job);
-spf_status spf_decode_pgm(spf_decoding *job);
-
+spf_status spf_decode_pnm(spf_decoding *job);
 spf_status spf_decode_vips(spf_decoding *job);
 
 #endif

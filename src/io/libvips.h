@@ -7,18 +7,16 @@
 
 #define SPF_VIPS_CALLS(X)                                                                          \
     X(g_object_unref)                                                                              \
+    X(vips_area_unref)                                                                             \
+    X(vips_array_double_new)                                                                       \
+    X(vips_blob_new)                                                                               \
     X(vips_cache_set_max)                                                                          \
+    X(vips_call)                                                                                   \
     X(vips_colourspace)                                                                            \
     X(vips_error_clear)                                                                            \
     X(vips_extract_band)                                                                           \
     X(vips_flatten)                                                                                \
-    X(vips_array_double_new)                                                                       \
-    X(vips_area_unref)                                                                             \
-    X(vips_blob_new)                                                                               \
-    X(vips_call)                                                                                   \
-    X(vips_image_get_double)                                                                       \
     X(vips_image_get_orientation)                                                                  \
-    X(vips_image_get_typeof)                                                                       \
     X(vips_image_new_from_memory)                                                                  \
     X(vips_image_new_matrix_from_array)                                                            \
     X(vips_init)                                                                                   \

@@ -186,6 +186,20 @@ static const char *cell_of(const layout *layout, const spf_row *row, role role)
     return column < row->count ? row->cells[column] : "";
 }
 
+static bool is_number(const char *cell)
+{
+    return *cell && !cell[strspn(cell, "-0123456789")];
+}
+
+/* With no header, a row above the first photo that was found may be one that is missing. */
+static bool is_title(const layout *layout, const spf_row *row)
+{
+    bool like_a_photo =
+        strpbrk(cell_of(layout, row, PATH), "/\\") || is_number(cell_of(layout, row, NAME));
+    return row->line < layout->line &&
+           (layout->evidence == HEADER || row->count != layout->width || !like_a_photo);
+}
+
 /* A comment, or the header again where two lists were joined. */
 static bool is_aside(const layout *layout, const spf_row *row)
 {
@@ -199,8 +213,7 @@ static bool is_aside(const layout *layout, const spf_row *row)
 static spf_status check_row(const layout *layout, const spf_row *row)
 {
     /* After a numeric label, OpenCV's lists may have a note on it. */
-    const char *name = cell_of(layout, row, NAME);
-    bool noted = layout->separator == ';' && *name && !name[strspn(name, "-0123456789")];
+    bool noted = layout->separator == ';' && is_number(cell_of(layout, row, NAME));
     size_t width = layout->evidence == HEADER ? layout->width : noted ? row->count : 2;
     if (row->count > width)
         return SPF_FAIL(SPF_ERR_FORMAT,
@@ -220,7 +233,7 @@ static spf_status read_row(void *user, const spf_row *row)
 {
     const reader *self = user;
     const layout *layout = &self->layout;
-    if (row->line < layout->line || is_aside(layout, row))
+    if (is_title(layout, row) || is_aside(layout, row))
         return SPF_OK;
     SPF_TRY(check_row(layout, row));
 

@@ -113,7 +113,7 @@ static spf_status run_decoder(spf_decoding *job)
     if (job->kind == SPF_KIND_JPEG)
         SPF_TRY(spf_decode_jpeg(job));
     if (job->kind == SPF_KIND_PNM)
-        SPF_TRY(spf_decode_pgm(job));
+        SPF_TRY(spf_decode_pnm(job));
     if (!job->photo.pixels)
         SPF_TRY(spf_decode_vips(job));
     return turn_upright(job);

@@ -42,9 +42,8 @@ static spf_status compress(spf_bytes *out, const spf_image *image, spf_encoding 
     int result = -1;
     if (source) {
         result = encoding == SPF_ENCODE_PNG
-                     ? lib->vips_pngsave_buffer(source, &data, &size, "strip", TRUE, NULL)
-                     : lib->vips_jpegsave_buffer(source, &data, &size, "strip", TRUE, "Q",
-                                                 JPEG_QUALITY, NULL);
+                     ? lib->vips_pngsave_buffer(source, &data, &size, NULL)
+                     : lib->vips_jpegsave_buffer(source, &data, &size, "Q", JPEG_QUALITY, NULL);
         lib->g_object_unref(source);
     }
     spf_bytes_clear(&rows);

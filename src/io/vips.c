@@ -14,10 +14,10 @@
 enum { STRIP_ROWS = 16 };
 
 static const char *const loaders[] = {
-    [SPF_KIND_JPEG] = "jpegload_source",  [SPF_KIND_PNG] = "pngload_source",
-    [SPF_KIND_GIF] = "gifload_source",    [SPF_KIND_PNM] = "ppmload_source",
-    [SPF_KIND_BMP] = "magickload_buffer", [SPF_KIND_TIFF] = "tiffload_source",
-    [SPF_KIND_WEBP] = "webpload_source",  [SPF_KIND_HEIC] = "heifload_source",
+    [SPF_KIND_JPEG] = "jpegload_source", [SPF_KIND_PNG] = "pngload_source",
+    [SPF_KIND_GIF] = "gifload_source",   [SPF_KIND_BMP] = "magickload_buffer",
+    [SPF_KIND_TIFF] = "tiffload_source", [SPF_KIND_WEBP] = "webpload_source",
+    [SPF_KIND_HEIC] = "heifload_source",
 };
 
 /* An operation writes `next` from `image`. Each image holds on to those that it is made from. */
@@ -37,27 +37,45 @@ static bool advance(pipeline *line, int result)
     return true;
 }
 
-/* ImageMagick decodes as it opens, so the size is checked here first. */
-static spf_status plan_bmp(spf_decoding *job)
+/* A little-endian number of up to 32 bits, which starts `bit` bits into the file's byte `at`. */
+static uint32_t field(const spf_decoding *job, size_t at, int bit, int bits)
 {
-    if (job->bytes[14] == 12) {
-        uint16_t size[2];
-        memcpy(size, job->bytes + 18, sizeof size);
-        return spf_decoding_plan(job, GUINT16_FROM_LE(size[0]), GUINT16_FROM_LE(size[1]));
-    }
-    int32_t size[2];
-    memcpy(size, job->bytes + 18, sizeof size);
-    return spf_decoding_plan(job, GINT32_FROM_LE(size[0]), llabs(GINT32_FROM_LE(size[1])));
+    uint64_t word = 0;
+    for (size_t i = 0; i < 5 && at + i < job->size; i++)
+        word |= (uint64_t)job->bytes[at + i] << 8 * i;
+    return (uint32_t)(word >> bit & ((UINT64_C(1) << bits) - 1));
 }
 
-/* Only WebP's loader may be given a `shrink` above 1. */
-static bool open_image(pipeline *line, const spf_decoding *job, double shrink)
+/* The loaders of BMP and WebP take memory for all the pixels as they open a file, so those sizes
+ * are read here first. */
+static spf_status plan_bmp(spf_decoding *job)
 {
+    if (job->bytes[14] == 12)
+        return spf_decoding_plan(job, field(job, 18, 0, 16), field(job, 20, 0, 16));
+    return spf_decoding_plan(job, field(job, 18, 0, 32), llabs((int32_t)field(job, 22, 0, 32)));
+}
+
+static spf_status plan_webp(spf_decoding *job)
+{
+    switch (field(job, 15, 0, 8)) {
+    case 'X':
+        return spf_decoding_plan(job, field(job, 24, 0, 24) + 1, field(job, 27, 0, 24) + 1);
+    case 'L':
+        return spf_decoding_plan(job, field(job, 21, 0, 14) + 1, field(job, 22, 6, 14) + 1);
+    default:
+        return spf_decoding_plan(job, field(job, 26, 0, 14), field(job, 28, 0, 14));
+    }
+}
+
+static bool open_image(pipeline *line, const spf_decoding *job)
+{
+    double shrink = job->kind == SPF_KIND_WEBP ? job->photo.scale : 1;
     const spf_libvips *lib = line->lib;
     VipsBlob *blob = lib->vips_blob_new(NULL, job->bytes, job->size);
     VipsSource *source = lib->vips_source_new_from_blob(blob);
     int result = -1;
     if (source) {
+        /* The options end at the first NULL, so only WebP's loader hears of a scale. */
         result =
             lib->vips_call(loaders[job->kind], job->kind == SPF_KIND_BMP ? (void *)blob : source,
                            &line->next, "access", VIPS_ACCESS_SEQUENTIAL, "fail_on",
@@ -68,29 +86,6 @@ static bool open_image(pipeline *line, const spf_decoding *job, double shrink)
     return advance(line, result);
 }
 
-static bool shrink_image(pipeline *line, const spf_decoding *job)
-{
-    double shrink = job->photo.scale;
-    if (shrink == 1)
-        return true;
-    if (job->kind == SPF_KIND_WEBP)
-        return open_image(line, job, shrink);
-    return advance(line, line->lib->vips_shrink(line->image, &line->next, shrink, shrink, NULL));
-}
-
-/* A PGM or PPM file says which value is white, and libvips leaves the scaling to us. */
-static bool stretch_pnm(pipeline *line)
-{
-    const spf_libvips *lib = line->lib;
-    double white = 0;
-    if (!lib->vips_image_get_typeof(line->image, "ppm-max-value") ||
-        lib->vips_image_get_double(line->image, "ppm-max-value", &white) != 0 || white == 255)
-        return true;
-    double full = line->image->BandFmt == VIPS_FORMAT_UCHAR ? 255 : 65535;
-    return white > 0 &&
-           advance(line, lib->vips_linear1(line->image, &line->next, full / white, 0, NULL));
-}
-
 static bool flatten(pipeline *line, double backdrop)
 {
     VipsArrayDouble *colour = line->lib->vips_array_double_new(&backdrop, 1);
@@ -99,11 +94,10 @@ static bool flatten(pipeline *line, double backdrop)
     return advance(line, result);
 }
 
-/* BT.601, as JPEG and the core library have it. libvips' own grey goes through linear light. */
+/* libvips' own grey goes through linear light, so it would differ from a JPEG's. */
 static bool weigh_colours(pipeline *line)
 {
-    static const double weights[] = {0.299, 0.587, 0.114};
-    VipsImage *matrix = line->lib->vips_image_new_matrix_from_array(3, 1, weights, 3);
+    VipsImage *matrix = line->lib->vips_image_new_matrix_from_array(3, 1, spf_luma, 3);
     int result = line->lib->vips_recomb(line->image, &line->next, matrix, NULL);
     line->lib->g_object_unref(matrix);
     return advance(line, result);
@@ -113,9 +107,9 @@ static bool weigh_colours(pipeline *line)
 static bool convert(pipeline *line, const spf_decoding *job)
 {
     const spf_libvips *lib = line->lib;
-    if (job->kind == SPF_KIND_PNM && !stretch_pnm(line))
-        return false;
-    if (!shrink_image(line, job))
+    double shrink = job->kind == SPF_KIND_WEBP ? 1 : job->photo.scale;
+    if (shrink > 1 &&
+        !advance(line, lib->vips_shrink(line->image, &line->next, shrink, shrink, NULL)))
         return false;
 
     int bands = job->options.colour || line->image->Bands > 2 ? 3 : 1;
@@ -167,9 +161,10 @@ static spf_status run(pipeline *line, spf_decoding *job)
     if (!line->lib->vips_type_find("VipsOperation", loaders[job->kind]))
         return SPF_FAIL(SPF_ERR_FORMAT, "this system's libvips does not read %s images",
                         spf_kind_name(job->kind));
-    if (!open_image(line, job, 1))
+    if (!open_image(line, job))
         return unreadable(job);
-    SPF_TRY(spf_decoding_plan(job, line->image->Xsize, line->image->Ysize));
+    if (job->kind != SPF_KIND_WEBP)
+        SPF_TRY(spf_decoding_plan(job, line->image->Xsize, line->image->Ysize));
     job->orientation = line->lib->vips_image_get_orientation(line->image);
     if (!convert(line, job))
         return unreadable(job);
@@ -181,6 +176,8 @@ spf_status spf_decode_vips(spf_decoding *job)
 {
     if (job->kind == SPF_KIND_BMP)
         SPF_TRY(plan_bmp(job));
+    if (job->kind == SPF_KIND_WEBP)
+        SPF_TRY(plan_webp(job));
     pipeline line = {0};
     SPF_TRY(spf_libvips_get(&line.lib));
     spf_status status = run(&line, job);

@@ -1,0 +1,63 @@
+# What `cmake --install` and `make package` deliver. The program holds its own copy of the static
+# libraries, so it runs from any prefix.
+
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+foreach(library spectroface spectroface_io)
+  set_target_properties(${library} PROPERTIES VERSION ${PROJECT_VERSION}
+                                              SOVERSION ${PROJECT_VERSION_MAJOR})
+  target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                                  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+endforeach()
+set_target_properties(spectroface PROPERTIES EXPORT_NAME core)
+set_target_properties(spectroface_io PROPERTIES EXPORT_NAME io INSTALL_RPATH $ORIGIN)
+add_library(spectroface::core ALIAS spectroface)
+add_library(spectroface::io ALIAS spectroface_io)
+
+install(TARGETS spectroface spectroface_io EXPORT spectroface)
+install(TARGETS spectroface_program spectroface_static spectroface_io_static)
+install(DIRECTORY include/ TYPE INCLUDE)
+install(FILES ${PROJECT_BINARY_DIR}/spectroface.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${PROJECT_BINARY_DIR}/spectroface.bash RENAME spectroface
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+install(FILES LICENSE TYPE DOC RENAME copyright)
+install(FILES NOTICE TYPE DOC)
+install(FILES README.md TYPE DOC OPTIONAL)
+install(DIRECTORY docs examples TYPE DOC)
+
+# find_package(spectroface)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/spectroface)
+install(EXPORT spectroface NAMESPACE spectroface:: FILE spectroface-config.cmake
+        DESTINATION ${package_folder})
+write_basic_package_version_file(spectroface-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/spectroface-config-version.cmake DESTINATION ${package_folder})
+
+# pkg-config. The files find the prefix from their own place, since it may be chosen at install
+# time. They name libraries rather than packages, which shared linking would need installed.
+file(RELATIVE_PATH pc_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
+set(core_private ${CORE_LIBRARIES} ${OpenMP_C_LIB_NAMES} ${CMAKE_DL_LIBS} pthread m)
+set(io_private ${IO_LIBRARIES} csv)
+foreach(libraries core_private io_private)
+  list(REMOVE_DUPLICATES ${libraries})
+  list(TRANSFORM ${libraries} PREPEND -l)
+  list(JOIN ${libraries} " " ${libraries})
+endforeach()
+foreach(file spectroface.pc spectroface_io.pc)
+  configure_file(cmake/${file}.in ${file} @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/${file} DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endforeach()
+
+# The Debian package. dpkg-shlibdeps finds what is linked; what is loaded at run time is named here.
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The Spectroface project")
+set(CPACK_PACKAGE_DESCRIPTION "The spectroface program, its C libraries and their headers.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libvips42t64 | libvips42 (>= 8.12), libopenblas0")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libheif-plugin-libde265 | libheif1 (<< 1.16)")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, bash-completion")
+include(CPack)

@@ -1,0 +1,218 @@
+/* Folders and lists as people keep them. Each test works in a folder of its own. */
+#include <glib.h>
+#include <spectroface/io.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "support/test.h"
+#include "synth/synth.h"
+
+static int enter_new_folder(void **state)
+{
+    (void)state;
+    static int number;
+    const char *folder = test_scratch("%d", number++);
+    return mkdir(folder, 0700) | chdir(folder);
+}
+
+static void put(const char *path, const char *text)
+{
+    char *folder = g_path_get_dirname(path);
+    assert_that(g_mkdir_with_parents(folder, 0700) == 0);
+    g_free(folder);
+    test_write_file(path, text, strlen(text));
+}
+
+/* The paths are separated by bars. */
+static void put_photos(const char *paths)
+{
+    char **each = g_strsplit(paths, "|", 0);
+    for (char **path = each; *path; path++)
+        put(*path, "P5 1 1 255 x");
+    g_strfreev(each);
+}
+
+/* `expected` has "path=name" for each entry, then "+mask" or "?" for a doubt, and a bar. */
+static void assert_reads(const char *input, const char *expected)
+{
+    spf_inputs inputs = {0};
+    assert_ok(spf_inputs_add(&inputs, input));
+    GString *got = g_string_new("");
+    for (const spf_input *entry = inputs.items; entry < inputs.items + inputs.count; entry++)
+        g_string_append_printf(got, "%s=%s%s%s%s|", entry->path, entry->name,
+                               entry->mask ? "+" : "", entry->mask ? entry->mask : "",
+                               entry->doubt ? "?" : "");
+    assert_string_equal(got->str, expected);
+    g_string_free(got, TRUE);
+    spf_inputs_clear(&inputs);
+}
+
+static void folders_skip_litter_and_keep_one_order(void **state)
+{
+    (void)state;
+    put_photos("p/bob/2.JPG|p/bob/10|p/Zoe/a.txt|p/ann/1.png|p/.hidden/1.jpg|p/ann/._1.png|"
+               "p/__MACOSX/ann/1.png|p/ann/Thumbs.db|p/ann/@eaDir/1.jpg");
+    put("p/.DS_Store", "x");
+    put("p/ann/notes.txt", "P1 is Ann");
+    put("p/README", "BM");
+    put("p/ann/empty.jpg", "");
+    assert_that(mkfifo("p/ann/pipe.jpg", 0600) == 0 && mkdir("p/nobody", 0700) == 0);
+    const char *expected =
+        "p/Zoe/a.txt=Zoe|p/ann/1.png=ann|p/ann/empty.jpg=ann|p/bob/10=bob|p/bob/2.JPG=bob|";
+    assert_reads("p", expected);
+    assert_reads("p/", expected);
+}
+
+static void flat_and_nested_folders_get_a_sensible_reading(void **state)
+{
+    (void)state;
+    put_photos(
+        "p/J. Smith|p/ann.lee.jpg|p/bob/1.jpg|p/bob/old/1.jpg|p/bob/new/1.jpg|p/cy/a/b/1.jpg");
+    assert_reads("p", "p/J. Smith=J. Smith|p/ann.lee.jpg=ann.lee|p/bob/1.jpg=bob|"
+                      "p/bob/new/1.jpg=bob|p/bob/old/1.jpg=bob|p/cy/a/b/1.jpg=cy|");
+    assert_reads("p/ann.lee.jpg", "p/ann.lee.jpg=ann.lee|");
+    put_photos("q/all/staff/ann/1.jpg|q/all/staff/bob/1.jpg|q/cy/1.jpg");
+    assert_reads("q", "q/all/staff/ann/1.jpg=?|q/all/staff/bob/1.jpg=?|q/cy/1.jpg=cy|");
+}
+
+static void links_neither_loop_nor_mix_people(void **state)
+{
+    (void)state;
+    put_photos("p/ann/1.jpg|p/bob/1.jpg|elsewhere/1.jpg");
+    static const char *const links[][2] = {
+        {"..", "p/ann/up"},       {".", "p/self"},
+        {"..", "p/parent"},       {"../bob", "p/ann/bob"},
+        {"../elsewhere", "p/cy"}, {"knot", "p/knot"},
+        {"gone", "p/dee.jpg"},    {"ann/1.jpg", "p/eve.jpg"},
+    };
+    for (size_t i = 0; i < SPF_COUNT(links); i++)
+        assert_that(symlink(links[i][0], links[i][1]) == 0);
+    assert_reads("p", "p/ann/1.jpg=ann|p/bob/1.jpg=bob|p/cy/1.jpg=cy|p/dee.jpg=dee|p/eve.jpg=eve|");
+}
+
+static void a_failure_adds_nothing(void **state)
+{
+    (void)state;
+    put_photos("a.jpg");
+    put("empty/notes.txt", "none yet");
+    put("bad.csv", "path,name\na.jpg,Ann\n,Bob\n");
+    spf_inputs inputs = {0};
+    assert_ok(spf_inputs_add(&inputs, "a.jpg"));
+    assert_fails(spf_inputs_add(&inputs, "empty"), SPF_ERR_NOT_FOUND, "empty: there are no photos");
+    assert_fails(spf_inputs_add(&inputs, "gone"), SPF_ERR_NOT_FOUND, "gone: No such file");
+    assert_fails(spf_inputs_add(&inputs, "bad.csv"), SPF_ERR_FORMAT, "bad.csv: line 3 has no path");
+    assert_int_equal(inputs.count, 1);
+    spf_inputs_clear(&inputs);
+}
+
+static void assert_list(const char *text, const char *expected)
+{
+    put("l/list.csv", text);
+    assert_reads("l/list.csv", expected);
+}
+
+static void lists_read_the_same_however_they_were_saved(void **state)
+{
+    (void)state;
+    static const char *const lists[] = {
+        "path,name\np/a.jpg,\"Lee, Ann\"\np/b,Zoë\n",
+        "\xef\xbb\xbfpath;name\r\np/a.jpg;Lee, Ann\r\np/b;Zoë",
+        "Name\tPATH\rLee, Ann\tp\\a.jpg\rZoë\tp\\b\r",
+        "sep=;\n\nStaff photos, 2026;;\n;;\nID;Full name;File Name;\n7;Lee, "
+        "Ann;p/a.jpg;\n\n8;Zoë;p/b;\n",
+        "Photo\n\npath,name\np/a.jpg,\"Lee, Ann\"\npath,name\n# left\np/b,Zoë\n",
+        " \"path\" , \"name\" , note\n p/a.jpg , \"Lee, Ann\" ,\"two\nlines\"\np/b,\xc2\xa0Zoë \n",
+        "p/a.jpg;Lee, Ann\np/b;Zoë\n",
+        "Wer,Bild\n\"Lee, Ann\",p/a.jpg\nZoë,p/b\n",
+    };
+    const char *expected = "l/p/a.jpg=Lee, Ann|l/p/b=Zoë|";
+    put_photos("l/p/a.jpg|l/p/b");
+    for (size_t i = 0; i < SPF_COUNT(lists); i++)
+        assert_list(lists[i], expected);
+
+    size_t size;
+    char *wide = g_convert(lists[2], -1, "UTF-16", "UTF-8", NULL, &size, NULL);
+    test_write_file("l/list.csv", wide, size);
+    g_free(wide);
+    assert_reads("l/list.csv", expected);
+}
+
+static void lists_may_have_masks_gaps_and_other_roots(void **state)
+{
+    (void)state;
+    put_photos("l/a.jpg|at/s1/1.pgm|l/e\xcc\x81.jpg");
+    assert_list("path,mask,name\na.jpg,m.png,Ann\n/gone.jpg,,Bob\na.jpg\n",
+                "l/a.jpg=Ann+l/m.png|/gone.jpg=Bob|l/a.jpg=?|");
+    assert_list("path,who\na.jpg,Ann\n", "l/a.jpg=?|");
+    assert_list("a.jpg\nb.jpg\n", "l/a.jpg=a|l/b.jpg=b|");
+    assert_list("at/s1/1.pgm;0\nat/s2/1.pgm;1;a note\n", "at/s1/1.pgm=0|at/s2/1.pgm=1|");
+    assert_list("gone;0\na.jpg;1\n", "l/gone=0|l/a.jpg=1|");
+    assert_list("path,name\né.jpg,Dwayne \"D\" J\na.jpg,\"\"\"D\"\" J\"\n",
+                "l/e\xcc\x81.jpg=Dwayne \"D\" J|l/a.jpg=\"D\" J|");
+}
+
+static void a_doubtful_list_names_the_cause(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"", "the file is empty"},
+        {"Dear Ann,\nthe photos follow.\n", "no header with a \"path\" column"},
+        {"path,name\n\na.jpg,Lee, Ann\n", "line 3 has 3 cells"},
+        {"a.jpg,Lee, Ann\n", "line 1 has 3 cells"},
+        {"path,name\na.jpg,\"Ann\nb.jpg,Bob\n", "line 2 opens a quote"},
+        {"path,name\na.jpg,\"Ann\nb.jpg,Bob\"\n", "line 2 has a quote"},
+        {"path,name\na.jpg,Zo\xeb\n", "line 2 is not UTF-8"},
+        {"path,name,name\na.jpg,Ann,Lee\n", "column 3 repeats"},
+        {"PK\3\4", "save it as CSV"},
+    };
+    for (size_t i = 0; i < SPF_COUNT(cases); i++) {
+        put("list.csv", cases[i][0]);
+        assert_fails(spf_inputs_add(&(spf_inputs){0}, "list.csv"), SPF_ERR_FORMAT, cases[i][1]);
+    }
+}
+
+static void names_in_any_script_reach_the_gallery(void **state)
+{
+    (void)state;
+    put_photos("p/José/1.jpg|p/Jose\xcc\x81/1.jpg|p/李 小龍.jpg|p/O'Neil, \"Tip\".jpg|p/مريم.jpg|"
+               "p/bell\a.jpg");
+    spf_inputs inputs = {0};
+    spf_gallery *gallery;
+    assert_ok(spf_inputs_add(&inputs, "p"));
+    assert_ok(spf_gallery_open(&gallery, NULL, NULL));
+    for (size_t i = 0; i < inputs.count; i++) {
+        spf_face *face;
+        assert_ok(spf_synth_face(&face, i, 0));
+        const char *name = inputs.items[i].name;
+        if (strchr(name, '\a'))
+            assert_fails(spf_gallery_enroll(gallery, name, face), SPF_ERR_ARGUMENT, "U+0007");
+        else
+            assert_ok(spf_gallery_enroll(gallery, name, face));
+        spf_face_free(face);
+    }
+    spf_photo_info *photos;
+    size_t count;
+    assert_ok(spf_gallery_list(&photos, &count, gallery, NULL));
+    static const char *const names[] = {"José", "José", "O'Neil, \"Tip\"", "مريم", "李 小龍"};
+    assert_that(count == SPF_COUNT(names));
+    for (size_t i = 0; i < count; i++)
+        assert_string_equal(photos[i].name, names[i]);
+    spf_photo_list_free(photos);
+    spf_gallery_close(gallery);
+    spf_inputs_clear(&inputs);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup(folders_skip_litter_and_keep_one_order, enter_new_folder),
+        cmocka_unit_test_setup(flat_and_nested_folders_get_a_sensible_reading, enter_new_folder),
+        cmocka_unit_test_setup(links_neither_loop_nor_mix_people, enter_new_folder),
+        cmocka_unit_test_setup(a_failure_adds_nothing, enter_new_folder),
+        cmocka_unit_test_setup(lists_read_the_same_however_they_were_saved, enter_new_folder),
+        cmocka_unit_test_setup(lists_may_have_masks_gaps_and_other_roots, enter_new_folder),
+        cmocka_unit_test_setup(a_doubtful_list_names_the_cause, enter_new_folder),
+        cmocka_unit_test_setup(names_in_any_script_reach_the_gallery, enter_new_folder),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
