@@ -3,14 +3,14 @@
 #include "common/console.h"
 #include "common/files.h"
 #include "common/text.h"
-#include "eval/results.h"
+#include "eval/report.h"
 
 enum { USUAL_SPLITS = 10 };
 
 static struct {
     char **enroll, **probe, **strangers, **padding, **methods;
     size_t per_person, people, splits, seed;
-    const char *scores;
+    const char *scores, *report;
     bool features, trials, no_pairs;
 } given = {.seed = 1};
 
@@ -29,6 +29,8 @@ static spf_status check_arguments(char **inputs)
         return refuse("with --enroll, --splits needs --people to have something to draw");
     if (given.scores && (given.no_pairs || (given.methods && given.methods[1])))
         return refuse("--scores holds the pairs of one method");
+    if (given.scores && g_strcmp0(given.scores, given.report) == 0)
+        return refuse("--scores and --report need a file each");
     for (char **method = given.methods; method && *method; method++)
         CLI_TRY(spf_method_check(NULL, *method));
     return SPF_OK;
@@ -112,6 +114,8 @@ static spf_status run(char **inputs)
     CLI_TRY(open_sets(&sets, inputs));
     if (given.scores)
         CLI_TRY(cli_output_check(given.scores));
+    if (given.report)
+        CLI_TRY(cli_output_check(given.report));
     spf_protocol protocol = protocol_for(inputs[0] != NULL);
     CLI_TRY(load_sets(&protocol, &sets));
 
@@ -122,6 +126,8 @@ static spf_status run(char **inputs)
         eval_print_trials(reports, list->len, &sets);
     else
         eval_print_summary(reports, list->len, given.features);
+    if (given.report)
+        CLI_TRY(eval_write_report(given.report, reports, list->len, &sets));
     return given.scores ? eval_write_scores(given.scores, reports[0], &sets) : SPF_OK;
 }
 
@@ -151,6 +157,8 @@ static const cli_option options[] = {
     {"trials", NULL, "Print each search instead of the summary", CLI_FLAG, .target = &given.trials},
     {"scores", "FILE", "Write the score of each pair, in bob's four-column format", CLI_TEXT,
      .target = &given.scores},
+    {"report", "FILE", "Write an HTML page with curves, scores and the worst mistakes", CLI_TEXT,
+     .target = &given.report},
     {"no-pairs", NULL, "Save time: leave out the equal error rate and true accepts", CLI_FLAG,
      .target = &given.no_pairs},
     CLI_OPTION_CROPPED,

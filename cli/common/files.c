@@ -83,6 +83,17 @@ spf_status cli_output_close(FILE *file, const char *path)
     return fclose(file) != 0 || failed ? fail_with_errno(path) : SPF_OK;
 }
 
+spf_status cli_output_private(const char *path, const GString *content)
+{
+    FILE *file;
+    mode_t usual = umask(077);
+    spf_status status = cli_output_open(&file, path);
+    umask(usual);
+    CLI_TRY(status);
+    fwrite(content->str, 1, content->len, file);
+    return cli_output_close(file, path);
+}
+
 spf_status cli_output_folder(const char *path)
 {
     return g_mkdir_with_parents(path, 0777) == 0 ? SPF_OK : fail_with_errno(path);
