@@ -3,7 +3,7 @@ BUILD ?= build
 PACKAGES ?= $(BUILD)
 CONFIGURE = cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 
-.PHONY: all demo test lint package clean
+.PHONY: all demo data test lint package clean
 
 all:
 	@tools/packages.sh build
@@ -12,6 +12,11 @@ all:
 
 demo: all
 	@tools/demo.sh $(BUILD)
+
+# ORL_URL may name another copy, such as file:///downloads/att_faces.zip.
+data:
+	@tools/packages.sh data
+	@tools/fetch_orl.sh "$${SPECTROFACE_DATA:-../shared/data}" "$(ORL_URL)"
 
 test:
 	@tools/packages.sh build test bench
