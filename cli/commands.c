@@ -14,6 +14,7 @@ extern const cli_command cli_calibrate;
 extern const cli_command cli_rebuild;
 extern const cli_command cli_detect;
 extern const cli_command cli_eval;
+extern const cli_command cli_reproduce;
 extern const cli_command cli_methods;
 
 /* clang-format off */
@@ -31,6 +32,7 @@ const cli_command *const cli_commands[] = {
     &cli_rebuild,
     &cli_detect,
     &cli_eval,
+    &cli_reproduce,
     &cli_methods,
     NULL,
 };
