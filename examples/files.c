@@ -1,6 +1,6 @@
 /* Enrols a folder or list of people, then says who is in a photo.
  *
- *     cc files.c -o files $(pkg-config --cflags --libs spectroface_io)
+ *     cc files.c -o files $(pkg-config --cflags --libs spectroface-io)
  *     ./files people.db photos/ new.jpg
  */
 #include <spectroface.h>

@@ -120,7 +120,7 @@ static layout as_header(layout found, const spf_row *row)
 static layout as_first_photo(layout found, const spf_row *row)
 {
     found.evidence = NOTHING;
-    found.width = row->count;
+    found.width = row->width;
     for (int i = 0; i < (int)SPF_MIN(row->count, 2) && found.evidence == NOTHING; i++) {
         const char *cell = row->cells[i];
         bool beside = is_photo_in(found.folder, cell), here = !beside && is_photo_in(".", cell);
@@ -197,12 +197,14 @@ static bool is_title(const layout *layout, const spf_row *row)
     bool like_a_photo =
         strpbrk(cell_of(layout, row, PATH), "/\\") || is_number(cell_of(layout, row, NAME));
     return row->line < layout->line &&
-           (layout->evidence == HEADER || row->count != layout->width || !like_a_photo);
+           (layout->evidence == HEADER || row->count < 2 || !like_a_photo);
 }
 
-/* A comment, or the header again where two lists were joined. */
+/* A comment, a fence round pasted text, or the header again where two lists were joined. */
 static bool is_aside(const layout *layout, const spf_row *row)
 {
+    if (g_str_has_prefix(row->cells[0], "```"))
+        return true;
     if (row->cells[0][0] == '#')
         return layout->column[PATH] == 0 ? !is_photo_in(layout->folder, row->cells[0])
                                          : row->count == 1;

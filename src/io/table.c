@@ -34,11 +34,13 @@ static spf_status check_utf8(const char *text, size_t size)
     const char *end;
     if (g_utf8_validate_len(text, size, &end))
         return SPF_OK;
-    if (memchr(text, '\0', size))
-        return SPF_FAIL(SPF_ERR_FORMAT, "neither an image in a known format nor a list");
     size_t line = 1;
     for (const char *at = text; at < end; at++)
         line += *at == '\n';
+    if (memchr(text, '\0', size))
+        return SPF_FAIL(SPF_ERR_FORMAT,
+                        "neither an image in a known format nor a list: line %zu is not text",
+                        line);
     return SPF_FAIL(SPF_ERR_FORMAT, "line %zu is not UTF-8 text; save the list as CSV UTF-8", line);
 }
 

@@ -73,12 +73,12 @@ check_examples() {
     cmake --build cmake >/dev/null
     run_examples cmake/example_files cmake/example_camera
 
-    cc "$examples/files.c" -o files $(pkg-config --cflags --libs spectroface_io) -Wl,-rpath,"$2"
+    cc "$examples/files.c" -o files $(pkg-config --cflags --libs spectroface-io) -Wl,-rpath,"$2"
     c++ -x c++ "$examples/camera.c" -o camera $(pkg-config --cflags --libs spectroface) -Wl,-rpath,"$2"
     run_examples ./files ./camera
 
     cc "$examples/files.c" -o static \
-        $(pkg-config --cflags --libs --static spectroface_io | sed -E 's/-l(spectroface\w*)/-l:lib\1.a/g')
+        $(pkg-config --cflags --libs --static spectroface-io | sed -E 's/-l(spectroface\w*)/-l:lib\1.a/g')
     prints person-002 ./static files.db "$work/people" "$work/new/person-002/1.jpg"
 }
 

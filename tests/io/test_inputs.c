@@ -123,6 +123,7 @@ static void lists_read_the_same_however_they_were_saved(void **state)
         "Photo\n\npath,name\np/a.jpg,\"Lee, Ann\"\npath,name\n# left\np/b,Zoë\n",
         " \"path\" , \"name\" , note\n p/a.jpg , \"Lee, Ann\" ,\"two\nlines\"\np/b,\xc2\xa0Zoë \n",
         "p/a.jpg;Lee, Ann\np/b;Zoë\n",
+        "```csv\npath|name\np/a.jpg|Lee, Ann\np/b|Zoë\n```\n",
         "Wer,Bild\n\"Lee, Ann\",p/a.jpg\nZoë,p/b\n",
     };
     const char *expected = "l/p/a.jpg=Lee, Ann|l/p/b=Zoë|";
@@ -146,6 +147,7 @@ static void lists_may_have_masks_gaps_and_other_roots(void **state)
     assert_list("path,who\na.jpg,Ann\n", "l/a.jpg=?|");
     assert_list("a.jpg\nb.jpg\n", "l/a.jpg=a|l/b.jpg=b|");
     assert_list("at/s1/1.pgm;0\nat/s2/1.pgm;1;a note\n", "at/s1/1.pgm=0|at/s2/1.pgm=1|");
+    assert_list("a.jpg;\na.jpg;1\n", "l/a.jpg=?|l/a.jpg=1|");
     assert_list("gone;0\na.jpg;1\n", "l/gone=0|l/a.jpg=1|");
     assert_list("path,name\né.jpg,Dwayne \"D\" J\na.jpg,\"\"\"D\"\" J\"\n",
                 "l/e\xcc\x81.jpg=Dwayne \"D\" J|l/a.jpg=\"D\" J|");
