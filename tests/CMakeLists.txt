@@ -34,7 +34,7 @@ foreach(source ${tests})
 endforeach()
 
 pkg_check_modules(VIPS REQUIRED IMPORTED_TARGET vips)
-target_link_libraries(io_formats PRIVATE PkgConfig::VIPS)
+target_link_libraries(io_formats PRIVATE PkgConfig::VIPS z)
 target_link_libraries(io_inputs PRIVATE PkgConfig::IO)
 if(SPF_SANITIZE)
   target_compile_definitions(spf_test_support PUBLIC SPF_SANITIZED)

@@ -46,9 +46,7 @@ spf_status spf_image_to_grey(spf_image *out, uint8_t **owned, const spf_image *i
         const uint8_t *from = spf_image_row(*image, y);
         uint8_t *to = spf_grey_row(grey, y);
         for (int x = 0; x < grey.width; x++, from += layout.bytes)
-            to[x] =
-                (uint8_t)((77 * from[layout.red] + 150 * from[1] + 29 * from[layout.blue] + 128) >>
-                          8);
+            to[x] = spf_luma(from[layout.red], from[1], from[layout.blue]);
     }
     *out = spf_grey_view(grey);
     *owned = grey.pixels;

@@ -29,6 +29,11 @@ spf_status spf_image_to_grey(spf_image *out, uint8_t **owned, const spf_image *i
 /* The part of an image, of any format, inside a box that lies within it. */
 spf_image spf_image_part(spf_image image, spf_box box);
 
+static inline uint8_t spf_luma(int red, int green, int blue)
+{
+    return (uint8_t)((77 * red + 150 * green + 29 * blue + 128) >> 8);
+}
+
 static inline spf_image spf_grey_view(spf_grey grey)
 {
     return (spf_image){grey.pixels, grey.width, grey.height, grey.stride, SPF_PIXEL_GREY};

@@ -1,6 +1,6 @@
 # The library for image files and lists. libvips is loaded at run time, so only its headers count.
 
-pkg_check_modules(IO REQUIRED IMPORTED_TARGET GLOBAL glib-2.0 libjpeg libexif)
+pkg_check_modules(IO REQUIRED IMPORTED_TARGET GLOBAL glib-2.0 libjpeg libpng libexif)
 pkg_check_modules(VIPS REQUIRED vips>=8.12)
 find_library(CSV_LIBRARY csv REQUIRED)
 

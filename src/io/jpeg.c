@@ -1,15 +1,13 @@
 /* JPEG through libjpeg-turbo. Asked for grey, it transforms the luminance plane alone, and it
- * shrinks inside the transform. CMYK needs a colour profile, so that is left to libvips. */
+ * shrinks inside the transform. */
 #include <setjmp.h>
 #include <stdio.h>
 #include <string.h>
 
 #include <jerror.h>
 #include <jpeglib.h>
-#include <libexif/exif-data.h>
 
 #include "core/error.h"
-#include "core/util.h"
 #include "io/decode.h"
 
 /* Cameras write about ten. Each costs a pass over the image, however few bytes it has. */
@@ -69,19 +67,38 @@ static void on_progress(j_common_ptr jpeg)
              SPF_FAIL(SPF_ERR_LIMIT, "the JPEG image is past the limit of %d scans", MAX_SCANS));
 }
 
-static spf_status read_orientation(int *out, jpeg_saved_marker_ptr marker)
+static spf_status read_orientation(spf_decoding *job, jpeg_saved_marker_ptr marker)
 {
-    while (marker && (marker->data_length < 6 || memcmp(marker->data, "Exif\0", 6) != 0))
-        marker = marker->next;
-    if (!marker)
-        return SPF_OK;
-    ExifData *exif = exif_data_new_from_data(marker->data, marker->data_length);
-    if (!exif)
-        return SPF_FAIL_MEMORY();
-    const ExifEntry *entry = exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
-    if (entry && entry->format == EXIF_FORMAT_SHORT && entry->size >= 2)
-        *out = exif_get_short(entry->data, exif_data_get_byte_order(exif));
-    exif_data_unref(exif);
+    const size_t skip = sizeof SPF_EXIF_MARK;
+    for (; marker; marker = marker->next)
+        if (marker->data_length > skip && memcmp(marker->data, SPF_EXIF_MARK, skip) == 0)
+            return spf_decoding_read_exif(job, marker->data + skip, marker->data_length - skip);
+    return SPF_OK;
+}
+
+static spf_status read_pixels(spf_decoding *job, j_decompress_ptr jpeg)
+{
+    SPF_TRY(spf_decoding_allocate(job, (int)jpeg->output_width, (int)jpeg->output_height));
+    while (jpeg->output_scanline < jpeg->output_height) {
+        JSAMPROW row = job->photo.pixels + jpeg->output_scanline * job->photo.image.stride;
+        jpeg_read_scanlines(jpeg, &row, 1);
+    }
+    return SPF_OK;
+}
+
+/* CMYK as ideal inks, with no profile. Adobe's files hold the light that an ink leaves. */
+static spf_status read_inks(spf_decoding *job, j_decompress_ptr jpeg)
+{
+    int width = (int)jpeg->output_width, flip = jpeg->saw_Adobe_marker ? 0 : 255;
+    SPF_TRY(spf_rows_start(job, (spf_row_layout){width, (int)jpeg->output_height, 4, false, 1}));
+    while (jpeg->output_scanline < jpeg->output_height) {
+        JSAMPROW row = job->rows.raw;
+        jpeg_read_scanlines(jpeg, &row, 1);
+        for (uint8_t *pixel = row; pixel < row + 4 * width; pixel += 4)
+            for (int ink = 0; ink < 3; ink++)
+                pixel[ink] = (uint8_t)(((pixel[ink] ^ flip) * (pixel[3] ^ flip) + 127) / 255);
+        spf_rows_add(job, row);
+    }
     return SPF_OK;
 }
 
@@ -96,19 +113,14 @@ static spf_status read_image(spf_decoding *job, reader *self)
     jpeg_save_markers(jpeg, JPEG_APP0 + 1, 0xffff);
     jpeg_read_header(jpeg, TRUE);
     SPF_TRY(spf_decoding_plan(job, jpeg->image_width, jpeg->image_height));
-    if (jpeg->num_components == 4)
-        return SPF_OK;
-    SPF_TRY(read_orientation(&job->orientation, jpeg->marker_list));
+    SPF_TRY(read_orientation(job, jpeg->marker_list));
 
-    jpeg->out_color_space = job->options.colour ? JCS_RGB : JCS_GRAYSCALE;
+    bool inks = jpeg->num_components == 4;
+    jpeg->out_color_space = inks ? JCS_CMYK : job->options.colour ? JCS_RGB : JCS_GRAYSCALE;
     jpeg->scale_num = 1;
     jpeg->scale_denom = (unsigned)job->photo.scale;
     jpeg_start_decompress(jpeg);
-    SPF_TRY(spf_decoding_allocate(job, (int)jpeg->output_width, (int)jpeg->output_height));
-    while (jpeg->output_scanline < jpeg->output_height) {
-        JSAMPROW row = job->photo.pixels + jpeg->output_scanline * job->photo.image.stride;
-        jpeg_read_scanlines(jpeg, &row, 1);
-    }
+    SPF_TRY(inks ? read_inks(job, jpeg) : read_pixels(job, jpeg));
     jpeg_finish_decompress(jpeg);
     return SPF_OK;
 }

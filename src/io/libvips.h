@@ -8,25 +8,18 @@
 #define SPF_VIPS_CALLS(X)                                                                          \
     X(g_object_unref)                                                                              \
     X(vips_area_unref)                                                                             \
-    X(vips_array_double_new)                                                                       \
     X(vips_blob_new)                                                                               \
     X(vips_cache_set_max)                                                                          \
     X(vips_call)                                                                                   \
     X(vips_colourspace)                                                                            \
     X(vips_error_clear)                                                                            \
-    X(vips_extract_band)                                                                           \
-    X(vips_flatten)                                                                                \
     X(vips_image_get_orientation)                                                                  \
     X(vips_image_new_from_memory)                                                                  \
-    X(vips_image_new_matrix_from_array)                                                            \
     X(vips_init)                                                                                   \
     X(vips_jpegsave_buffer)                                                                        \
-    X(vips_linear1)                                                                                \
     X(vips_pngsave_buffer)                                                                         \
-    X(vips_recomb)                                                                                 \
     X(vips_region_new)                                                                             \
     X(vips_region_prepare)                                                                         \
-    X(vips_shrink)                                                                                 \
     X(vips_source_new_from_blob)                                                                   \
     X(vips_type_find)
 

@@ -114,6 +114,8 @@ static spf_status run_decoder(spf_decoding *job)
         SPF_TRY(spf_decode_jpeg(job));
     if (job->kind == SPF_KIND_PNM)
         SPF_TRY(spf_decode_pnm(job));
+    if (job->kind == SPF_KIND_PNG)
+        SPF_TRY(spf_decode_png(job));
     if (!job->photo.pixels)
         SPF_TRY(spf_decode_vips(job));
     return turn_upright(job);
@@ -131,6 +133,7 @@ static spf_status decode(spf_photo *out, spf_decoding job, const void *bytes, si
     job.bytes = bytes;
     job.size = size;
     spf_status status = run_decoder(&job);
+    free(job.rows.sums);
     if (status != SPF_OK)
         spf_photo_clear(&job.photo);
     *out = job.photo;

@@ -4,8 +4,6 @@
  * `photo[1]` as a path with options. The pixels are pulled in strips on the calling thread, which
  * keeps a large photo out of memory and leaves the other cores to the batch. libvips has one error
  * buffer for all threads, so its words could be another file's: we report our own. */
-#include <string.h>
-
 #include "core/error.h"
 #include "core/util.h"
 #include "io/decode.h"
@@ -14,10 +12,9 @@
 enum { STRIP_ROWS = 16 };
 
 static const char *const loaders[] = {
-    [SPF_KIND_JPEG] = "jpegload_source", [SPF_KIND_PNG] = "pngload_source",
-    [SPF_KIND_GIF] = "gifload_source",   [SPF_KIND_BMP] = "magickload_buffer",
-    [SPF_KIND_TIFF] = "tiffload_source", [SPF_KIND_WEBP] = "webpload_source",
-    [SPF_KIND_HEIC] = "heifload_source",
+    [SPF_KIND_PNG] = "pngload_source",    [SPF_KIND_GIF] = "gifload_source",
+    [SPF_KIND_BMP] = "magickload_buffer", [SPF_KIND_TIFF] = "tiffload_source",
+    [SPF_KIND_WEBP] = "webpload_source",  [SPF_KIND_HEIC] = "heifload_source",
 };
 
 /* An operation writes `next` from `image`. Each image holds on to those that it is made from. */
@@ -86,64 +83,36 @@ static bool open_image(pipeline *line, const spf_decoding *job)
     return advance(line, result);
 }
 
-static bool flatten(pipeline *line, double backdrop)
+/* Leaves grey or RGB of eight bits, and any further bands. */
+static bool convert(pipeline *line)
 {
-    VipsArrayDouble *colour = line->lib->vips_array_double_new(&backdrop, 1);
-    int result = line->lib->vips_flatten(line->image, &line->next, "background", colour, NULL);
-    line->lib->vips_area_unref((VipsArea *)colour);
-    return advance(line, result);
-}
-
-/* libvips' own grey goes through linear light, so it would differ from a JPEG's. */
-static bool weigh_colours(pipeline *line)
-{
-    VipsImage *matrix = line->lib->vips_image_new_matrix_from_array(3, 1, spf_luma, 3);
-    int result = line->lib->vips_recomb(line->image, &line->next, matrix, NULL);
-    line->lib->g_object_unref(matrix);
-    return advance(line, result);
-}
-
-/* Leaves one or three bands of eight bits. */
-static bool convert(pipeline *line, const spf_decoding *job)
-{
-    const spf_libvips *lib = line->lib;
-    double shrink = job->kind == SPF_KIND_WEBP ? 1 : job->photo.scale;
-    if (shrink > 1 &&
-        !advance(line, lib->vips_shrink(line->image, &line->next, shrink, shrink, NULL)))
-        return false;
-
-    int bands = job->options.colour || line->image->Bands > 2 ? 3 : 1;
-    VipsInterpretation space = bands == 3 ? VIPS_INTERPRETATION_sRGB : VIPS_INTERPRETATION_B_W;
+    VipsInterpretation space =
+        line->image->Bands > 2 ? VIPS_INTERPRETATION_sRGB : VIPS_INTERPRETATION_B_W;
     if (line->image->Type != space &&
-        !advance(line, lib->vips_colourspace(line->image, &line->next, space, NULL)))
+        !advance(line, line->lib->vips_colourspace(line->image, &line->next, space, NULL)))
         return false;
-    /* Under BMP's old headers a fourth byte is padding, which ImageMagick takes for alpha. */
-    int kept = job->kind == SPF_KIND_BMP && job->bytes[14] <= 40 ? bands : bands + 1;
-    if (line->image->Bands > kept &&
-        !advance(line, lib->vips_extract_band(line->image, &line->next, 0, "n", kept, NULL)))
-        return false;
-    if (line->image->Bands > bands && !flatten(line, job->backdrop))
-        return false;
-    if (bands == 3 && !job->options.colour && !weigh_colours(line))
-        return false;
-    return line->image->BandFmt == VIPS_FORMAT_UCHAR ||
-           advance(line, lib->vips_linear1(line->image, &line->next, 1, 0.5, "uchar", TRUE, NULL));
+    return line->image->BandFmt == VIPS_FORMAT_UCHAR;
 }
 
-static bool pull_pixels(const pipeline *line, spf_photo *photo)
+static spf_row_layout layout_of(const VipsImage *image, const spf_decoding *job)
 {
-    spf_image image = photo->image;
-    if (line->image->Bands * image.width != image.stride)
-        return false;
+    /* Under BMP's old headers a fourth byte is padding, which ImageMagick takes for alpha. */
+    bool padded = job->kind == SPF_KIND_BMP && job->bytes[14] <= 40;
+    return (spf_row_layout){image->Xsize, image->Ysize, image->Bands,
+                            !padded && (image->Bands == 2 || image->Bands > 3),
+                            job->kind == SPF_KIND_WEBP ? 1 : (int)job->photo.scale};
+}
+
+static bool pull_rows(const pipeline *line, spf_decoding *job)
+{
+    int width = line->image->Xsize, height = line->image->Ysize;
     VipsRegion *region = line->lib->vips_region_new(line->image);
     bool pulled = region;
-    for (int top = 0; pulled && top < image.height; top += STRIP_ROWS) {
-        VipsRect strip = {0, top, image.width, SPF_MIN(STRIP_ROWS, image.height - top)};
+    for (int top = 0; pulled && top < height; top += STRIP_ROWS) {
+        VipsRect strip = {0, top, width, SPF_MIN(STRIP_ROWS, height - top)};
         pulled = line->lib->vips_region_prepare(region, &strip) == 0;
         for (int y = top; pulled && y < top + strip.height; y++)
-            memcpy(photo->pixels + y * image.stride,
-                   region->data + (ptrdiff_t)(y - region->valid.top) * region->bpl,
-                   (size_t)image.stride);
+            spf_rows_add(job, region->data + (ptrdiff_t)(y - region->valid.top) * region->bpl);
     }
     if (region)
         line->lib->g_object_unref(region);
@@ -165,11 +134,12 @@ static spf_status run(pipeline *line, spf_decoding *job)
         return unreadable(job);
     if (job->kind != SPF_KIND_WEBP)
         SPF_TRY(spf_decoding_plan(job, line->image->Xsize, line->image->Ysize));
-    job->orientation = line->lib->vips_image_get_orientation(line->image);
-    if (!convert(line, job))
+    if (!job->orientation)
+        job->orientation = line->lib->vips_image_get_orientation(line->image);
+    if (!convert(line))
         return unreadable(job);
-    SPF_TRY(spf_decoding_allocate(job, line->image->Xsize, line->image->Ysize));
-    return pull_pixels(line, &job->photo) ? SPF_OK : unreadable(job);
+    SPF_TRY(spf_rows_start(job, layout_of(line->image, job)));
+    return pull_rows(line, job) ? SPF_OK : unreadable(job);
 }
 
 spf_status spf_decode_vips(spf_decoding *job)

@@ -13,6 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     job.size = size;
     if (spf_decode_pnm(&job) == SPF_OK)
         expect((size_t)job.photo.width * (size_t)job.photo.height < size);
+    free(job.rows.sums);
     spf_photo_clear(&job.photo);
     return 0;
 }

@@ -33,12 +33,14 @@ make_photos() {
     done
 }
 
-# PNG needs libvips and pca needs OpenBLAS, which are both loaded at run time.
+# Writing PNG needs libvips and pca needs OpenBLAS, which are both loaded at run time.
 check_program() {
     local program=$1/bin/spectroface photo=$work/new/person-002/1.jpg
     "$program" enroll people.db "$work/people" --quiet >/dev/null
     prints '"status":"match","name":"person-002"' "$program" identify people.db "$photo" --format jsonl
     prints '"status":"nearest"' "$program" identify people.db "$photo" --format jsonl --method pca
+    "$program" detect "$photo" --out faces --quiet >/dev/null
+    prints .png ls faces
 }
 
 check_headers() {

@@ -1,6 +1,7 @@
 /* One face in every kind of file. libvips writes the files and is the judge of orientation. */
 #include <spectroface/io.h>
 #include <vips/vips.h>
+#include <zlib.h>
 
 #include "support/test.h"
 #include "synth/synth.h"
@@ -151,7 +152,23 @@ static void deep_and_transparent_and_printers_pixels_do_too(void **state)
     check_format(*deep, "png", 0.4);
     check_format(*deep, "tif", 0.4);
     check_format(*alpha, "png", 0.4);
-    check_format(*cmyk, "jpg", 25); /* ink has no deep black */
+    check_format(*cmyk, "jpg", 25); /* read without the profile */
+}
+
+static void transparent_parts_are_white(void **state)
+{
+    (void)state;
+    static const char *const formats[] = {"png", "tif", "webp[lossless]"};
+    VipsImage **image = slot();
+    *image =
+        vips_image_new_from_memory("\0\0\0\0\0\0\0\x80\0\0\0\xff", 12, 3, 1, 4, VIPS_FORMAT_UCHAR);
+    (*image)->Type = VIPS_INTERPRETATION_sRGB;
+    for (size_t i = 0; i < SPF_COUNT(formats); i++) {
+        spf_photo photo;
+        assert_ok(spf_photo_load(&photo, write_as(*image, formats[i]), NULL));
+        assert_memory_equal(photo.pixels, "\xff\x7f\0", 3);
+        spf_photo_clear(&photo);
+    }
 }
 
 static void the_extension_does_not_matter(void **state)
@@ -176,6 +193,25 @@ static VipsImage *tagged(VipsImage *image, int orientation)
     return *copy;
 }
 
+/* Not every libvips writes a PNG's EXIF chunk, so it is put in here, after the header. */
+static const char *tag_png(const char *path, int orientation)
+{
+    enum { HEADER = 33, TAGS = 26 };
+    uint8_t chunk[8 + TAGS + 4] = "\0\0\0\x1a"
+                                  "eXIfMM\0*\0\0\0\x08\0\1\1\x12\0\3\0\0\0\1";
+    chunk[27] = (uint8_t)orientation;
+    memcpy(chunk + 8 + TAGS, &(uint32_t){GUINT32_TO_BE((uint32_t)crc32(0, chunk + 4, 4 + TAGS))},
+           4);
+    size_t size;
+    char *bytes = test_read_file(path, &size);
+    GString *file = g_string_new_len(bytes, (gssize)size);
+    g_string_insert_len(file, HEADER, (const char *)chunk, sizeof chunk);
+    test_write_file(path, file->str, file->len);
+    g_string_free(file, TRUE);
+    free(bytes);
+    return path;
+}
+
 static void all_eight_orientations_come_upright(void **state)
 {
     (void)state;
@@ -189,6 +225,9 @@ static void all_eight_orientations_come_upright(void **state)
                                  stored, NULL));
         for (size_t i = 0; i < SPF_COUNT(formats); i++)
             assert_scene(write_as(tagged(*stored, code), formats[i]), formats[i], 2.5);
+        assert_scene(
+            tag_png(write_as(*stored, code % 2 ? "png[strip]" : "png[strip,interlace]"), code),
+            "png", 0.4);
     }
 }
 
@@ -198,7 +237,8 @@ static void any_size_gives_the_name_and_a_box_in_its_own_pixels(void **state)
     static const struct {
         double zoom;
         const char *format;
-    } sizes[] = {{0.625, "jpg"}, {11, "tif"}, {11, "pgm"}, {11, "webp[effort=0]"}, {26, "jpg"}};
+    } sizes[] = {{0.625, "jpg"},         {11, "tif"}, {11, "pgm"}, {11, "png[compression=1]"},
+                 {11, "webp[effort=0]"}, {26, "jpg"}};
     spf_box usual = assert_recognised(write_as(grey, "pgm"));
     for (size_t i = 0; i < SPF_COUNT(sizes); i++) {
         double zoom = sizes[i].zoom;
@@ -243,6 +283,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_format_gives_the_name_and_notices_a_cut),
         cmocka_unit_test(deep_and_transparent_and_printers_pixels_do_too),
+        cmocka_unit_test(transparent_parts_are_white),
         cmocka_unit_test(the_extension_does_not_matter),
         cmocka_unit_test(all_eight_orientations_come_upright),
         cmocka_unit_test(any_size_gives_the_name_and_a_box_in_its_own_pixels),

@@ -10,6 +10,11 @@
 
 #define BYTES(literal) literal, sizeof(literal) - 1
 
+/* Two pixels of 32 bits, of which the last 8 are padding. */
+static const char bmp[] =
+    "BM\x3e\0\0\0\0\0\0\0\x36\0\0\0\x28\0\0\0\2\0\0\0\1\0\0\0\1\0\x20\0\0\0\0\0"
+    "\x08\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x10\x10\x10\0\x20\x20\x20\x80";
+
 static uint8_t pixels[640 * 480];
 static const spf_grey canvas = {pixels, 640, 480, 640};
 
@@ -70,10 +75,7 @@ static void odd_headers_give_the_right_grey(void **state)
     assert_pixels(BYTES("P5\n# made by hand\n2 1\n255\n\n#"), "\n#");
     assert_pixels(BYTES("P5 2 1 15 \x05\x0f"), "\x55\xff");
     assert_pixels(BYTES("P2 2 1 1023 0 1023\n"), "\x00\xff");
-    /* 32 bits a pixel, of which the last 8 are padding. */
-    assert_pixels(BYTES("BM\x3e\0\0\0\0\0\0\0\x36\0\0\0\x28\0\0\0\2\0\0\0\1\0\0\0\1\0\x20\0\0\0\0\0"
-                        "\x08\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x10\x10\x10\0\x20\x20\x20\x80"),
-                  "\x10\x20");
+    assert_pixels(BYTES(bmp), "\x10\x20");
 }
 
 static void a_pipe_is_read(void **state)
@@ -174,44 +176,41 @@ static void a_mask_file_goes_with_the_face(void **state)
                  "scene.pgm: its mask gone.png: No such file");
 }
 
-typedef struct decoder {
-    pthread_t thread;
-    spf_bytes file;
-    int right;
-} decoder;
-
-enum { ROUNDS = 40 };
-
-static void *decode_often(void *argument)
+/* The whole file gives this first pixel, and without its end it is damaged. */
+static bool decodes(const void *bytes, size_t size, int first)
 {
-    decoder *self = argument;
-    for (int i = 0; i < ROUNDS; i++) {
-        spf_photo photo;
-        bool whole = spf_photo_decode(&photo, self->file.data, self->file.size, NULL) == SPF_OK &&
-                     abs(photo.pixels[0] - pixels[0]) < 8;
-        spf_photo_clear(&photo);
-        self->right += whole && spf_photo_decode(&photo, self->file.data, self->file.size / 2,
-                                                 NULL) == SPF_ERR_DAMAGED;
+    spf_photo photo;
+    bool right = spf_photo_decode(&photo, bytes, size, NULL) == SPF_OK && photo.pixels[0] == first;
+    spf_photo_clear(&photo);
+    return right && spf_photo_decode(&photo, bytes, size - 6, NULL) == SPF_ERR_DAMAGED;
+}
+
+/* Returns NULL if anything was wrong. */
+static void *encode_and_decode(void *level)
+{
+    uint8_t flat[64];
+    memset(flat, *(int *)level, sizeof flat);
+    bool right = true;
+    for (int i = 0; i < 30 && right; i++) {
+        spf_bytes file;
+        right = spf_image_encode(&file, &(spf_image){flat, 8, 8, 8, 0}, (spf_encoding)(i % 3)) ==
+                    SPF_OK &&
+                decodes(file.data, file.size, flat[0]) && decodes(BYTES(bmp), 0x10);
+        spf_bytes_clear(&file);
     }
-    return NULL;
+    return right ? level : NULL;
 }
 
 static void threads_get_their_own_pixels_and_errors(void **state)
 {
     (void)state;
-    spf_grey crop = {pixels, SPF_SYNTH_WIDTH, SPF_SYNTH_HEIGHT, SPF_SYNTH_WIDTH};
-    spf_synth_crop(crop, 1, 0);
-    spf_image image = spf_grey_view(crop);
-    decoder decoders[6] = {0};
-    for (size_t i = 0; i < SPF_COUNT(decoders); i++) {
-        assert_ok(
-            spf_image_encode(&decoders[i].file, &image, i < 4 ? SPF_ENCODE_PNG : SPF_ENCODE_JPEG));
-        assert_that(pthread_create(&decoders[i].thread, NULL, decode_often, &decoders[i]) == 0);
-    }
-    for (size_t i = 0; i < SPF_COUNT(decoders); i++) {
-        pthread_join(decoders[i].thread, NULL);
-        assert_int_equal(decoders[i].right, ROUNDS);
-        spf_bytes_clear(&decoders[i].file);
+    int levels[] = {32, 64, 128, 192};
+    pthread_t threads[SPF_COUNT(levels)];
+    for (size_t i = 0; i < SPF_COUNT(levels); i++)
+        assert_that(pthread_create(&threads[i], NULL, encode_and_decode, &levels[i]) == 0);
+    for (size_t i = 0; i < SPF_COUNT(levels); i++) {
+        void *result;
+        assert_that(pthread_join(threads[i], &result) == 0 && result);
     }
 }
 
