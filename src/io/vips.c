@@ -4,6 +4,8 @@
  * `photo[1]` as a path with options. The pixels are pulled in strips on the calling thread, which
  * keeps a large photo out of memory and leaves the other cores to the batch. libvips has one error
  * buffer for all threads, so its words could be another file's: we report our own. */
+#include <pthread.h>
+
 #include "core/error.h"
 #include "core/util.h"
 #include "io/decode.h"
@@ -142,12 +144,8 @@ static spf_status run(pipeline *line, spf_decoding *job)
     return pull_rows(line, job) ? SPF_OK : unreadable(job);
 }
 
-spf_status spf_decode_vips(spf_decoding *job)
+static spf_status decode(spf_decoding *job)
 {
-    if (job->kind == SPF_KIND_BMP)
-        SPF_TRY(plan_bmp(job));
-    if (job->kind == SPF_KIND_WEBP)
-        SPF_TRY(plan_webp(job));
     pipeline line = {0};
     SPF_TRY(spf_libvips_get(&line.lib));
     spf_status status = run(&line, job);
@@ -156,4 +154,42 @@ spf_status spf_decode_vips(spf_decoding *job)
     if (status != SPF_OK)
         line.lib->vips_error_clear();
     return status;
+}
+
+typedef struct errand {
+    spf_decoding *job;
+    spf_status status;
+    char message[SPF_ERROR_SIZE];
+} errand;
+
+static void *run_errand(void *argument)
+{
+    errand *self = argument;
+    self->status = decode(self->job);
+    g_strlcpy(self->message, spf_last_error(), sizeof self->message);
+    return NULL;
+}
+
+/* ImageMagick indexes its buffers by OpenMP's thread number, and aborts when called from a team
+ * that is larger than it expects. A new thread belongs to no team. */
+static spf_status decode_on_new_thread(spf_decoding *job)
+{
+    errand self = {.job = job};
+    pthread_t thread;
+    int code = pthread_create(&thread, NULL, run_errand, &self);
+    if (code != 0)
+        return spf_fail_errno(code);
+    pthread_join(thread, NULL);
+    return self.status == SPF_OK ? SPF_OK : SPF_FAIL(self.status, "%s", self.message);
+}
+
+spf_status spf_decode_vips(spf_decoding *job)
+{
+    if (job->kind == SPF_KIND_BMP) {
+        SPF_TRY(plan_bmp(job));
+        return decode_on_new_thread(job);
+    }
+    if (job->kind == SPF_KIND_WEBP)
+        SPF_TRY(plan_webp(job));
+    return decode(job);
 }

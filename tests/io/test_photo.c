@@ -1,9 +1,10 @@
 /* Loading and saving: bad files, masks, groups, threads. */
-#include <pthread.h>
 #include <spectroface/io.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/error.h"
+#include "core/parallel.h"
 #include "detect/face.h"
 #include "support/test.h"
 #include "synth/synth.h"
@@ -185,33 +186,23 @@ static bool decodes(const void *bytes, size_t size, int first)
     return right && spf_photo_decode(&photo, bytes, size - 6, NULL) == SPF_ERR_DAMAGED;
 }
 
-/* Returns NULL if anything was wrong. */
-static void *encode_and_decode(void *level)
+static spf_status encode_and_decode(void *context, size_t index)
 {
+    (void)context;
     uint8_t flat[64];
-    memset(flat, *(int *)level, sizeof flat);
-    bool right = true;
-    for (int i = 0; i < 30 && right; i++) {
-        spf_bytes file;
-        right = spf_image_encode(&file, &(spf_image){flat, 8, 8, 8, 0}, (spf_encoding)(i % 3)) ==
-                    SPF_OK &&
-                decodes(file.data, file.size, flat[0]) && decodes(BYTES(bmp), 0x10);
-        spf_bytes_clear(&file);
-    }
-    return right ? level : NULL;
+    memset(flat, (int)index, sizeof flat);
+    spf_bytes file;
+    SPF_TRY(spf_image_encode(&file, &(spf_image){flat, 8, 8, 8, 0}, (spf_encoding)(index % 3)));
+    bool right = decodes(file.data, file.size, flat[0]) && decodes(BYTES(bmp), 0x10);
+    spf_bytes_clear(&file);
+    return right ? SPF_OK : SPF_FAIL(SPF_ERR_DAMAGED, "image %zu went wrong", index);
 }
 
+/* More threads than cores, which ImageMagick does not expect. */
 static void threads_get_their_own_pixels_and_errors(void **state)
 {
     (void)state;
-    int levels[] = {32, 64, 128, 192};
-    pthread_t threads[SPF_COUNT(levels)];
-    for (size_t i = 0; i < SPF_COUNT(levels); i++)
-        assert_that(pthread_create(&threads[i], NULL, encode_and_decode, &levels[i]) == 0);
-    for (size_t i = 0; i < SPF_COUNT(levels); i++) {
-        void *result;
-        assert_that(pthread_join(threads[i], &result) == 0 && result);
-    }
+    assert_ok(spf_parallel_for(&(spf_runtime){.threads = 24}, 96, encode_and_decode, NULL));
 }
 
 int main(void)
