@@ -6,6 +6,7 @@
 #include <spectroface.h>
 #include <spectroface/io.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 static spf_status enroll_photo(spf_gallery *gallery, const spf_input *photo)
 {
@@ -32,23 +33,36 @@ static spf_status enroll(spf_gallery *gallery, const char *people)
     return status;
 }
 
-static spf_status identify(spf_gallery *gallery, const char *path)
+static spf_status print_names(spf_gallery *gallery, spf_faces faces)
 {
-    spf_faces faces;
-    spf_answer answers[SPF_MAX_FACES];
-    spf_status status = spf_faces_load(&faces, path, NULL, NULL);
-    if (status == SPF_OK)
-        status = spf_gallery_identify(answers, gallery, faces.items, faces.count, NULL);
+    spf_answer *answers = calloc(faces.count, sizeof *answers);
+    if (!answers) {
+        spf_error_set("out of memory");
+        return SPF_ERR_MEMORY;
+    }
+    spf_status status = spf_gallery_identify(answers, gallery, faces.items, faces.count, NULL);
     if (status == SPF_OK) {
         spf_answers_exclude_twins(answers, faces.count);
         for (size_t i = 0; i < faces.count; i++) {
             spf_box box = spf_face_box(faces.items[i]);
-            printf("%s at %d,%d\n",
-                   answers[i].verdict == SPF_MATCH ? answers[i].candidates[0].name : "unknown",
-                   box.x, box.y);
+            bool known = answers[i].verdict == SPF_MATCH;
+            printf("%s at %d,%d\n", known ? answers[i].candidates[0].name : "unknown", box.x,
+                   box.y);
         }
         spf_answers_clear(answers, faces.count);
     }
+    free(answers);
+    return status;
+}
+
+static spf_status identify(spf_gallery *gallery, const char *path)
+{
+    spf_faces faces;
+    spf_status status = spf_faces_load(&faces, path, NULL, NULL);
+    if (status == SPF_OK && faces.count == 0)
+        puts("no face");
+    else if (status == SPF_OK)
+        status = print_names(gallery, faces);
     spf_faces_clear(&faces);
     return status;
 }

@@ -29,7 +29,7 @@ static bool is_bmp(const uint8_t *bytes, size_t size)
 
 static bool is_pnm(const uint8_t *bytes, size_t size)
 {
-    if (size < 3 || bytes[0] != 'P' || !memchr("2356", bytes[1], 4))
+    if (size < 3 || bytes[0] != 'P' || !bytes[1] || !strchr("2356", bytes[1]))
         return false;
     size_t at = 2;
     while (at < size && g_ascii_isspace(bytes[at]))

@@ -16,7 +16,7 @@ spf_status spf_rows_start(spf_decoding *job, spf_row_layout layout)
 {
     SPF_TRY(
         spf_decoding_allocate(job, layout.width / layout.shrink, layout.height / layout.shrink));
-    size_t values = (size_t)(layout.width * depth_of(job));
+    size_t values = (size_t)layout.width * (size_t)depth_of(job);
     size_t raw = (size_t)layout.width * (size_t)layout.bands;
     uint16_t *sums = spf_zalloc(1, values * sizeof *sums + values + raw);
     if (!sums)
@@ -75,7 +75,7 @@ void spf_rows_add(spf_decoding *job, const uint8_t *row)
     convert(rows->converted, row, job);
     const uint8_t *restrict converted = rows->converted;
     uint16_t *restrict sums = rows->sums;
-    size_t values = (size_t)(rows->layout.width * depth_of(job));
+    size_t values = (size_t)rows->layout.width * (size_t)depth_of(job);
     for (size_t i = 0; i < values; i++)
         sums[i] = (uint16_t)(sums[i] + converted[i]);
     if (rows->done % shrink == 0) {

@@ -17,7 +17,7 @@ static int bands_of(const spf_image *image)
 /* The header, then the rows from the top with no gap between them. */
 static spf_status pack(spf_bytes *out, const char *header, const spf_image *image)
 {
-    size_t start = strlen(header), row = (size_t)(image->width * bands_of(image));
+    size_t start = strlen(header), row = (size_t)image->width * (size_t)bands_of(image);
     size_t size = start + row * (size_t)image->height;
     uint8_t *data = malloc(size);
     if (!data)

@@ -13,6 +13,9 @@
 
 enum { STRIP_ROWS = 16 };
 
+/* A GIF is unpacked whole, at four bytes a pixel, however few bytes the file has. */
+enum { MAX_GIF_PIXELS = 64000000 };
+
 static const char *const loaders[] = {
     [SPF_KIND_PNG] = "pngload_source",    [SPF_KIND_GIF] = "gifload_source",
     [SPF_KIND_BMP] = "magickload_buffer", [SPF_KIND_TIFF] = "tiffload_source",
@@ -136,6 +139,9 @@ static spf_status run(pipeline *line, spf_decoding *job)
         return unreadable(job);
     if (job->kind != SPF_KIND_WEBP)
         SPF_TRY(spf_decoding_plan(job, line->image->Xsize, line->image->Ysize));
+    if (job->kind == SPF_KIND_GIF && job->photo.width * job->photo.height > MAX_GIF_PIXELS)
+        return SPF_FAIL(SPF_ERR_LIMIT, "%d x %d pixels is past a GIF's limit of %d megapixels",
+                        job->photo.width, job->photo.height, MAX_GIF_PIXELS / 1000000);
     if (!job->orientation)
         job->orientation = line->lib->vips_image_get_orientation(line->image);
     if (!convert(line))

@@ -118,8 +118,7 @@ static void lists_read_the_same_however_they_were_saved(void **state)
         "path,name\np/a.jpg,\"Lee, Ann\"\np/b,Zoë\n",
         "\xef\xbb\xbfpath;name\r\np/a.jpg;Lee, Ann\r\np/b;Zoë",
         "Name\tPATH\rLee, Ann\tp\\a.jpg\rZoë\tp\\b\r",
-        "sep=;\n\nStaff photos, 2026;;\n;;\nID;Full name;File Name;\n7;Lee, "
-        "Ann;p/a.jpg;\n\n8;Zoë;p/b;\n",
+        "sep=;\n\nStaff, 2026;;\n;;\nID;Full name;File Name;\n7;Lee, Ann;p/a.jpg;\n\n8;Zoë;p/b\n",
         "Photo\n\npath,name\np/a.jpg,\"Lee, Ann\"\npath,name\n# left\np/b,Zoë\n",
         " \"path\" , \"name\" , note\n p/a.jpg , \"Lee, Ann\" ,\"two\nlines\"\np/b,\xc2\xa0Zoë \n",
         "p/a.jpg;Lee, Ann\np/b;Zoë\n",

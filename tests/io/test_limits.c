@@ -46,6 +46,13 @@ static void too_many_pixels(void **state)
         assert_fails(spf_photo_decode(&photo, files[i].bytes, files[i].size, NULL), SPF_ERR_LIMIT,
                      "pixels is past the limit of 210 megapixels");
     assert_fails(spf_photo_decode(&photo, BYTES("P5 32769 1 255 "), NULL), SPF_ERR_LIMIT, "a side");
+    assert_fails(
+        spf_photo_decode(
+            &photo,
+            BYTES(
+                "GIF89a\0\x30\0\x30\x80\0\0\0\0\0\xff\xff\xff,\0\0\0\0\0\x30\0\x30\0\2\2\x44\1\0;"),
+            NULL),
+        SPF_ERR_LIMIT, "limit of 64 megapixels");
 }
 
 static void too_many_scans(void **state)
