@@ -1,0 +1,189 @@
+/* Killed programs and full disks. A script of changes is cut short; the gallery must then be as
+ * after the last step that was reported done, or the one after it, and the rest must still run. */
+#include <errno.h>
+#include <signal.h>
+#include <sqlite3.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "support/people.h"
+
+enum { STEPS = 7, STATE_SIZE = 512 };
+
+static spf_status take_step(const char *path, const char *method, int step)
+{
+    spf_gallery *gallery;
+    spf_status status = test_try_open(&gallery, path, SPF_OPEN_CREATE, method);
+    if (status != SPF_OK)
+        return status;
+    switch (step) {
+    case 1:
+        status = test_enroll(gallery, 0, 3, 2);
+        break;
+    case 2:
+        status = spf_gallery_rename(gallery, test_name(0), "Renamed", false);
+        break;
+    case 3:
+        status = spf_gallery_remove(gallery, test_name(1));
+        break;
+    case 4:
+        status = test_enroll(gallery, 3, 5, 1);
+        break;
+    case 5:
+        status = spf_gallery_rename(gallery, test_name(3), "Renamed", true);
+        break;
+    case 6:
+        status = spf_gallery_remove_photo(gallery, 5);
+        break;
+    default:
+        break; /* step 0 only creates the file */
+    }
+    spf_gallery_close(gallery);
+    return status;
+}
+
+/* Checks the gallery and words what it holds. */
+static void read_state(char *out, const char *path)
+{
+    *out = '\0';
+    if (access(path, F_OK) != 0)
+        return;
+    spf_gallery *gallery = test_open(path, SPF_OPEN_READ, NULL);
+    spf_photo_info *photos;
+    size_t count, length = (size_t)snprintf(out, STATE_SIZE, "photos:");
+    assert_ok(spf_gallery_check(gallery));
+    assert_ok(spf_gallery_list(&photos, &count, gallery, NULL));
+    for (size_t i = 0; i < count; i++)
+        length += (size_t)snprintf(out + length, STATE_SIZE - length, " %s/%lld", photos[i].name,
+                                   (long long)photos[i].photo);
+    spf_photo_list_free(photos);
+    spf_gallery_close(gallery);
+}
+
+typedef struct script {
+    const char *path, *method;
+    char after[STEPS + 2][STATE_SIZE]; /* [n]: once n steps are done */
+    double seconds;
+} script;
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+static void rehearse(script *out, const char *path, const char *method)
+{
+    *out = (script){path, method, .seconds = 0};
+    remove(path);
+    for (int step = 0; step < STEPS; step++) {
+        double start = now();
+        assert_ok(take_step(path, method, step));
+        out->seconds += now() - start;
+        read_state(out->after[step + 1], path);
+    }
+    remove(path);
+}
+
+static void assert_recovers(const script *play, int done)
+{
+    char found[STATE_SIZE];
+    read_state(found, play->path);
+    done += done < STEPS && strcmp(found, play->after[done]) != 0;
+    assert_string_equal(found, play->after[done]);
+    for (; done < STEPS; done++)
+        assert_ok(take_step(play->path, play->method, done));
+    read_state(found, play->path);
+    assert_string_equal(found, play->after[STEPS]);
+    remove(play->path);
+}
+
+static int steps_before_a_kill(const script *play, double seconds)
+{
+    int reports[2];
+    assert_that(pipe(reports) == 0);
+    pid_t child = fork();
+    assert_that(child >= 0);
+    if (child == 0) {
+        for (int step = 0; step < STEPS; step++)
+            if (take_step(play->path, play->method, step) != SPF_OK ||
+                write(reports[1], "", 1) != 1)
+                _exit(1);
+        _exit(0);
+    }
+    close(reports[1]);
+    usleep((useconds_t)(seconds * 1e6));
+    kill(child, SIGKILL);
+    int outcome;
+    assert_that(waitpid(child, &outcome, 0) == child && (WIFSIGNALED(outcome) || outcome == 0));
+    char done[STEPS];
+    ssize_t count = read(reports[0], done, sizeof done);
+    close(reports[0]);
+    return (int)count;
+}
+
+static void two_hundred_kills_lose_nothing(void **state)
+{
+    (void)state;
+    static script plays[2];
+    rehearse(&plays[0], test_scratch("killed.db"), NULL);
+    rehearse(&plays[1], test_scratch("killed-fitted.db"), "pca:size=16");
+    spf_random random = {1};
+    for (int kills = 0; kills < 200;) {
+        script *play = &plays[kills % 2];
+        int done = steps_before_a_kill(play, spf_random_between(&random, 0, play->seconds));
+        assert_recovers(play, done);
+        kills += done < STEPS;
+        play->seconds *= done < STEPS ? 1.01 : 0.9; /* follows the machine's load */
+    }
+}
+
+static ssize_t (*real_write)(int file, const void *bytes, size_t size, off_t offset);
+static long writes_left = -1;
+
+static ssize_t write_until_full(int file, const void *bytes, size_t size, off_t offset)
+{
+    if (writes_left != 0) {
+        writes_left--;
+        return real_write(file, bytes, size, offset);
+    }
+    errno = ENOSPC;
+    return -1;
+}
+
+static void a_full_disk_loses_nothing(void **state)
+{
+    (void)state;
+    static script play;
+    rehearse(&play, test_scratch("full.db"), NULL);
+    sqlite3_vfs *system = sqlite3_vfs_find(NULL);
+    const char *call = system->xGetSystemCall(system, "pwrite64") ? "pwrite64" : "pwrite";
+    real_write = (ssize_t(*)(int, const void *, size_t, off_t))system->xGetSystemCall(system, call);
+    assert_that(real_write);
+    system->xSetSystemCall(system, call, (sqlite3_syscall_ptr)write_until_full);
+    int done = 0;
+    long room = 0;
+    for (; done < STEPS; room += 7) {
+        writes_left = room;
+        spf_status status = SPF_OK;
+        for (done = 0; done < STEPS && status == SPF_OK; done += status == SPF_OK)
+            status = take_step(play.path, NULL, done);
+        writes_left = -1;
+        if (done < STEPS)
+            assert_fails(status, SPF_ERR_IO, "full.db: the disk is full");
+        assert_recovers(&play, done);
+    }
+    assert_that(room > 100);
+    system->xSetSystemCall(system, call, NULL);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(two_hundred_kills_lose_nothing),
+        cmocka_unit_test(a_full_disk_loses_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
