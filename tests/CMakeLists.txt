@@ -41,4 +41,9 @@ if(SPF_SANITIZE)
 endif()
 
 add_subdirectory(fuzz)
+# On a disk this one would spend most of a minute waiting for syncs.
+if(IS_DIRECTORY /dev/shm)
+  set_tests_properties(gallery_interruption PROPERTIES ENVIRONMENT TMPDIR=/dev/shm)
+endif()
+
 include(kernels.cmake)

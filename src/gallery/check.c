@@ -8,7 +8,7 @@
 static spf_status check_photo(spf_store *store, const spf_method *derived_by, int64_t photo)
 {
     spf_face *face;
-    spf_bytes bytes;
+    spf_span bytes;
     SPF_TRY(spf_face_fetch(&face, store, photo));
     spf_face_free(face);
     SPF_TRY(spf_store_get(&bytes, store, (spf_record_key){SPF_RECORD_SOURCE, photo, 0}));

@@ -57,9 +57,9 @@ static spf_status store_photo(enrolling *job, size_t index, spf_photo_row photo)
     const char *source = job->entries[index].source ? job->entries[index].source : "";
     SPF_TRY(spf_store_add_photo(store, photo));
     SPF_TRY(spf_store_put(store, (spf_record_key){SPF_RECORD_FACE, photo.id, 0},
-                          (spf_bytes){ready->record, ready->size}));
+                          (spf_span){ready->record, ready->size}));
     SPF_TRY(spf_store_put(store, (spf_record_key){SPF_RECORD_SOURCE, photo.id, 0},
-                          (spf_bytes){source, strnlen(source, SPF_NAME_SIZE - 1)}));
+                          (spf_span){source, strnlen(source, SPF_NAME_SIZE - 1)}));
     if (job->in_step)
         return spf_template_put(store, job->method, photo.id,
                                 job->templates + index * spf_template_size(job->method));
@@ -78,7 +78,7 @@ static spf_status add(enrolling *job, size_t index)
         SPF_TRY(spf_store_name_person(store, &person, ready->name));
 
     spf_photo_row same,
-        photo = {0, person.id, spf_face_digest((spf_bytes){ready->record, ready->size})};
+        photo = {0, person.id, spf_face_digest((spf_span){ready->record, ready->size})};
     SPF_TRY(spf_store_find_photo(&same, store, photo));
     entry->photo = same.id;
     if (same.id)

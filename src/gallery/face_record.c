@@ -37,7 +37,7 @@ static bool lies_within(float start, float length, int size)
     return start >= 0 && length > 0 && start + length <= (float)size;
 }
 
-spf_status spf_face_decode(spf_face **out, spf_bytes bytes)
+spf_status spf_face_decode(spf_face **out, spf_span bytes)
 {
     header head = {0};
     *out = NULL;
@@ -61,14 +61,14 @@ spf_status spf_face_decode(spf_face **out, spf_bytes bytes)
     return SPF_OK;
 }
 
-uint64_t spf_face_digest(spf_bytes record)
+uint64_t spf_face_digest(spf_span record)
 {
     return spf_store_hash(record, 0) | 1;
 }
 
 spf_status spf_face_fetch(spf_face **out, spf_store *store, int64_t photo)
 {
-    spf_bytes bytes;
+    spf_span bytes;
     SPF_TRY(spf_store_get(&bytes, store, (spf_record_key){SPF_RECORD_FACE, photo, 0}));
     spf_status status = spf_face_decode(out, bytes);
     return status == SPF_ERR_DAMAGED ? SPF_DAMAGED(store, "%s", spf_last_error()) : status;

@@ -9,10 +9,10 @@
 spf_status spf_face_encode(void **out, size_t *size, const spf_face *face);
 
 /* SPF_ERR_DAMAGED if the bytes are no face. */
-spf_status spf_face_decode(spf_face **out, spf_bytes bytes);
+spf_status spf_face_decode(spf_face **out, spf_span bytes);
 
 /* What tells one photo from another; never 0. */
-uint64_t spf_face_digest(spf_bytes record);
+uint64_t spf_face_digest(spf_span record);
 
 /* Gets and decodes a photo's face. */
 spf_status spf_face_fetch(spf_face **out, spf_store *store, int64_t photo);

@@ -15,7 +15,7 @@ typedef struct listing {
 } listing;
 
 /* A damaged label is left empty: it identifies nobody. */
-static void note_source(void *context, int64_t id, spf_bytes source)
+static void note_source(void *context, int64_t id, spf_span source)
 {
     listing *list = context;
     uint32_t photo;

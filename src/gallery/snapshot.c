@@ -17,7 +17,7 @@ static spf_status read_stored(uint8_t *const *out, spf_face **faces, const spf_s
     spf_store *store = snapshot->gallery->store;
     for (size_t i = 0; i < count; i++) {
         int64_t id = snapshot->census.photo_id[photos[i]];
-        spf_bytes detail;
+        spf_span detail;
         spf_status status =
             spf_template_get(&detail, store, snapshot->index.method, SPF_RECORD_DETAIL, id);
         if (status == SPF_OK)
@@ -59,7 +59,7 @@ typedef struct code_loading {
     bool *loaded;
 } code_loading;
 
-static void load_code(void *context, int64_t id, spf_bytes code)
+static void load_code(void *context, int64_t id, spf_span code)
 {
     code_loading *job = context;
     spf_index *index = &job->snapshot->index;

@@ -61,20 +61,20 @@ typedef struct spf_record_key {
 } spf_record_key;
 
 /* On loan until the next call on the store; not aligned. */
-typedef struct spf_bytes {
+typedef struct spf_span {
     const void *data;
     size_t size;
-} spf_bytes;
+} spf_span;
 
-uint64_t spf_store_hash(spf_bytes bytes, uint64_t seed);
+uint64_t spf_store_hash(spf_span bytes, uint64_t seed);
 
-spf_status spf_store_put(spf_store *store, spf_record_key key, spf_bytes bytes);
+spf_status spf_store_put(spf_store *store, spf_record_key key, spf_span bytes);
 
 /* A record that is missing counts as damaged. */
-spf_status spf_store_get(spf_bytes *out, spf_store *store, spf_record_key key);
+spf_status spf_store_get(spf_span *out, spf_store *store, spf_record_key key);
 
 /* Visits each sound record of key.kind and key.stamp. */
-typedef void spf_record_fn(void *context, int64_t id, spf_bytes bytes);
+typedef void spf_record_fn(void *context, int64_t id, spf_span bytes);
 spf_status spf_store_scan(spf_store *store, spf_record_key key, spf_record_fn *visit,
                           void *context);
 

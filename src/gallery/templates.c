@@ -10,7 +10,7 @@
 
 spf_record_key spf_template_key(const spf_method *method, spf_record_kind kind, int64_t id)
 {
-    spf_bytes spec = {method->spec, strlen(method->spec)};
+    spf_span spec = {method->spec, strlen(method->spec)};
     return (spf_record_key){kind, id, spf_store_hash(spec, (uint64_t)method->class->info.version)};
 }
 
@@ -25,12 +25,12 @@ spf_status spf_template_put(spf_store *store, const spf_method *method, int64_t 
 {
     if (method->detail_size)
         SPF_TRY(spf_store_put(store, spf_template_key(method, SPF_RECORD_DETAIL, photo),
-                              (spf_bytes){template + method->code_size, method->detail_size}));
+                              (spf_span){template + method->code_size, method->detail_size}));
     return spf_store_put(store, spf_template_key(method, SPF_RECORD_CODE, photo),
-                         (spf_bytes){template, method->code_size});
+                         (spf_span){template, method->code_size});
 }
 
-spf_status spf_template_get(spf_bytes *out, spf_store *store, const spf_method *method,
+spf_status spf_template_get(spf_span *out, spf_store *store, const spf_method *method,
                             spf_record_kind kind, int64_t photo)
 {
     SPF_TRY(spf_store_get(out, store, spf_template_key(method, kind, photo)));
@@ -44,7 +44,7 @@ spf_status spf_templates_load_basis(spf_method *method, spf_store *store)
 {
     if (!method->class->fit)
         return SPF_OK;
-    spf_bytes basis;
+    spf_span basis;
     SPF_TRY(spf_store_get(&basis, store, spf_template_key(method, SPF_RECORD_BASIS, 1)));
     return spf_method_load(method, basis.data, basis.size);
 }
@@ -85,7 +85,7 @@ static spf_status store_basis(derivation *job)
     SPF_TRY(spf_method_fit(&basis, &size, job->method, &job->census.faces, job->runtime));
     spf_status status =
         basis ? spf_store_put(job->census.store, spf_template_key(job->method, SPF_RECORD_BASIS, 1),
-                              (spf_bytes){basis, size})
+                              (spf_span){basis, size})
               : SPF_OK;
     free(basis);
     return status;

@@ -24,7 +24,7 @@ spf_status spf_template_put(spf_store *store, const spf_method *method, int64_t 
                             const uint8_t *template);
 
 /* Gets a code or a detail, which must have the method's size. */
-spf_status spf_template_get(spf_bytes *out, spf_store *store, const spf_method *method,
+spf_status spf_template_get(spf_span *out, spf_store *store, const spf_method *method,
                             spf_record_kind kind, int64_t photo);
 
 /* Gives a fitted method the stored basis. Does nothing to others. */

@@ -29,7 +29,7 @@ static const struct table {
     [SPF_RECORD_BASIS] = TABLE("basis", "basis"),
 };
 
-uint64_t spf_store_hash(spf_bytes bytes, uint64_t seed)
+uint64_t spf_store_hash(spf_span bytes, uint64_t seed)
 {
     return XXH3_64bits_withSeed(bytes.data, bytes.size, seed);
 }
@@ -37,22 +37,22 @@ uint64_t spf_store_hash(spf_bytes bytes, uint64_t seed)
 int64_t spf_sql_checksum(int64_t a, int64_t b, int64_t c)
 {
     int64_t numbers[] = {a, b, c};
-    return (int64_t)spf_store_hash((spf_bytes){numbers, sizeof numbers}, 0);
+    return (int64_t)spf_store_hash((spf_span){numbers, sizeof numbers}, 0);
 }
 
 /* It covers the key, so that a record is not sound in another's place. */
-static int64_t checksum(spf_record_key key, spf_bytes bytes)
+static int64_t checksum(spf_record_key key, spf_span bytes)
 {
     return spf_sql_checksum(key.kind, key.id, (int64_t)spf_store_hash(bytes, key.stamp));
 }
 
-spf_status spf_sql_record(spf_bytes *out, spf_store *store, int column, spf_record_key key)
+spf_status spf_sql_record(spf_span *out, spf_store *store, int column, spf_record_key key)
 {
     sqlite3_stmt *row = store->current;
-    *out = (spf_bytes){0};
+    *out = (spf_span){0};
     if (sqlite3_column_type(row, column + 1) != SQLITE_BLOB)
         return SPF_OK;
-    spf_bytes bytes = {sqlite3_column_blob(row, column + 1), 0};
+    spf_span bytes = {sqlite3_column_blob(row, column + 1), 0};
     if (!bytes.data && sqlite3_errcode(store->db) == SQLITE_NOMEM)
         return SPF_FAIL_MEMORY();
     bytes.size = (size_t)sqlite3_column_bytes(row, column + 1);
@@ -62,12 +62,12 @@ spf_status spf_sql_record(spf_bytes *out, spf_store *store, int column, spf_reco
     return SPF_OK;
 }
 
-spf_status spf_store_put(spf_store *store, spf_record_key key, spf_bytes bytes)
+spf_status spf_store_put(spf_store *store, spf_record_key key, spf_span bytes)
 {
     return spf_sql(NULL, store, tables[key.kind].put, "iib", key.id, checksum(key, bytes), bytes);
 }
 
-spf_status spf_store_get(spf_bytes *out, spf_store *store, spf_record_key key)
+spf_status spf_store_get(spf_span *out, spf_store *store, spf_record_key key)
 {
     sqlite3_stmt *row;
     SPF_TRY(spf_sql(&row, store, tables[key.kind].get, "i", key.id));
@@ -85,7 +85,7 @@ spf_status spf_store_scan(spf_store *store, spf_record_key key, spf_record_fn *v
     sqlite3_stmt *row;
     SPF_TRY(spf_sql(&row, store, tables[key.kind].scan, ""));
     while (row) {
-        spf_bytes bytes;
+        spf_span bytes;
         key.id = sqlite3_column_int64(row, 2);
         SPF_TRY(spf_sql_record(&bytes, store, 0, key));
         if (bytes.data)

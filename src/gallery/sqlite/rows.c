@@ -5,9 +5,9 @@
 #include "core/error.h"
 #include "gallery/sqlite/statement.h"
 
-static spf_bytes text_bytes(const char *text)
+static spf_span text_bytes(const char *text)
 {
-    return (spf_bytes){text, strlen(text)};
+    return (spf_span){text, strlen(text)};
 }
 
 static int64_t settings_checksum(const spf_settings *settings)
@@ -15,7 +15,7 @@ static int64_t settings_checksum(const spf_settings *settings)
     double numbers[] = {settings->cropped,    (double)settings->revision, settings->derived,
                         settings->calibrated, settings->factor,           settings->false_match};
     uint64_t seed = spf_store_hash(text_bytes(settings->method), 0);
-    return (int64_t)spf_store_hash((spf_bytes){numbers, sizeof numbers}, seed);
+    return (int64_t)spf_store_hash((spf_span){numbers, sizeof numbers}, seed);
 }
 
 spf_status spf_store_read_settings(spf_settings *out, spf_store *store)
@@ -68,7 +68,7 @@ static spf_status visit_people(spf_store *store, sqlite3_stmt *row, spf_person_f
         if (sqlite3_column_int64(row, 3) !=
             spf_sql_checksum(person.id, person.name, sqlite3_column_int64(row, 2)))
             return SPF_DAMAGED(store, "its list of people is altered");
-        spf_bytes bytes;
+        spf_span bytes;
         SPF_TRY(
             spf_sql_record(&bytes, store, 4, (spf_record_key){SPF_RECORD_NAME, person.name, 0}));
         char name[SPF_NAME_SIZE];

@@ -86,7 +86,7 @@ static int bind(sqlite3_stmt *statement, int place, char type, va_list *argument
     if (type == 't')
         return sqlite3_bind_text(statement, place, va_arg(*arguments, const char *), -1,
                                  SQLITE_STATIC);
-    spf_bytes bytes = va_arg(*arguments, spf_bytes);
+    spf_span bytes = va_arg(*arguments, spf_span);
     return sqlite3_bind_blob64(statement, place, bytes.data, bytes.size, SQLITE_STATIC);
 }
 
