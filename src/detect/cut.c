@@ -33,10 +33,16 @@ static spf_status cut_mask(spf_face *face, const spf_image *mask, spf_image phot
                      (spf_affine){to_photo.xx * sx, to_photo.xy * sx, to_photo.x0 * sx,
                                   to_photo.yx * sy, to_photo.yy * sy, to_photo.y0 * sy});
     free(owned);
+    bool marked = false;
     for (int i = 0; i < face->mask.width * face->mask.height; i++) {
         uint8_t *label = &face->mask.pixels[i];
         *label = *label < 64 ? SPF_MASK_BACKGROUND : *label < 192 ? SPF_MASK_HAIR : SPF_MASK_FACE;
+        marked |= *label != SPF_MASK_BACKGROUND;
     }
+    if (!marked)
+        return SPF_FAIL(
+            SPF_ERR_ARGUMENT,
+            "the mask is dark all over the face; mark the face in white and the hair in mid-grey");
     return SPF_OK;
 }
 

@@ -126,9 +126,17 @@ spf_status spf_normalise_windows(spf_grey dst, spf_image src, int window, spf_is
     return status;
 }
 
+/* Images with no gap between rows are taken as one long row. */
+static spf_grey join_rows(spf_grey dst, spf_image a, spf_image b)
+{
+    bool gapless = dst.stride == dst.width && a.stride == a.width && b.stride == b.width;
+    return gapless ? (spf_grey){dst.pixels, dst.width * dst.height, 1, 0} : dst;
+}
+
 void spf_subtract(spf_grey dst, spf_image a, spf_image b, spf_isa isa)
 {
     const spf_filter_kernels *kernels = spf_filter_kernels_for(isa);
+    dst = join_rows(dst, a, b);
     for (int y = 0; y < dst.height; y++)
         kernels->subtract(spf_grey_row(dst, y), spf_image_row(a, y), spf_image_row(b, y),
                           (size_t)dst.width);
@@ -137,6 +145,7 @@ void spf_subtract(spf_grey dst, spf_image a, spf_image b, spf_isa isa)
 void spf_apply_mask(spf_grey dst, spf_image src, spf_image mask, uint8_t fill, spf_isa isa)
 {
     const spf_filter_kernels *kernels = spf_filter_kernels_for(isa);
+    dst = join_rows(dst, src, mask);
     for (int y = 0; y < dst.height; y++)
         kernels->mask(spf_grey_row(dst, y), spf_image_row(src, y), spf_image_row(mask, y), fill,
                       (size_t)dst.width);
@@ -153,6 +162,5 @@ void spf_stretch(spf_grey image, spf_isa isa)
 {
     spf_range range = spf_image_range(spf_grey_view(image), isa);
     for (int i = 0; i < image.width * image.height; i++)
-        spf_filter_kernels_scalar.stretch(&image.pixels[i], &image.pixels[i], &range.low,
-                                          &range.high, 1);
+        image.pixels[i] = spf_stretched(image.pixels[i], range.low, range.high);
 }

@@ -11,13 +11,20 @@
 enum { SPF_D4_SHIFT = 15 };
 static const int16_t spf_d4[4] = {11190, 19382, 5194, -2998};
 
+/* 255 (x - low) / (high - low) rounded, or 0 if low = high, for an x from low to high. */
+static inline uint8_t spf_stretched(int x, int low, int high)
+{
+    int span = high > low ? high - low : 1;
+    return (uint8_t)((255 * (x - low) + span / 2) / span);
+}
+
 /* dst[i] from a[i] and b[i]. b may also lie further along in dst. */
 typedef void spf_row_fn(uint8_t *dst, const uint8_t *a, const uint8_t *b, size_t n);
 
 typedef struct spf_filter_kernels {
     spf_row_fn *least, *greatest;
     spf_row_fn *subtract; /* max(a - b, 0) */
-    /* dst = 255 (src - low) / (high - low) rounded, or 0 if low = high; low <= src <= high. */
+    /* spf_stretched() of each pixel. */
     void (*stretch)(uint8_t *dst, const uint8_t *src, const uint8_t *low, const uint8_t *high,
                     size_t n);
     /* dst = (src mask + fill (255 - mask)) / 255, rounded. */

@@ -23,10 +23,8 @@ static void subtract(uint8_t *dst, const uint8_t *a, const uint8_t *b, size_t n)
 static void stretch(uint8_t *dst, const uint8_t *src, const uint8_t *low, const uint8_t *high,
                     size_t n)
 {
-    for (size_t i = 0; i < n; i++) {
-        int span = SPF_MAX(high[i] - low[i], 1);
-        dst[i] = (uint8_t)((255 * (src[i] - low[i]) + span / 2) / span);
-    }
+    for (size_t i = 0; i < n; i++)
+        dst[i] = spf_stretched(src[i], low[i], high[i]);
 }
 
 static void mask_row(uint8_t *dst, const uint8_t *src, const uint8_t *mask, uint8_t fill, size_t n)

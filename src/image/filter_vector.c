@@ -37,8 +37,8 @@ SPF_VINLINE spf_vf32 byte_of(spf_vu8 bytes, int shift)
     return __builtin_convertvector((spf_vi32)bytes >> shift & 255, spf_vf32);
 }
 
-/* The dividend is exact as a float, and the quotient is a whole number or at least 1/510 from one,
- * so truncating it gives the integer division. */
+/* The quotient is exact at a half, and otherwise at least 1/510 from one, so floats round it as
+ * whole numbers do. */
 static void stretch(uint8_t *dst, const uint8_t *src, const uint8_t *low, const uint8_t *high,
                     size_t n)
 {
@@ -92,15 +92,15 @@ static spf_range range_row(spf_range range, const uint8_t *src, size_t n)
 
 /* Item `rank`, from 0, of two sorted lists merged. Every choice of rank + 1 items from their starts
  * has a greatest, and this is the least of those. The loop unrolls, as its bounds are constant. */
-SPF_VINLINE spf_vu8 merged(const spf_vu8 *a, int a_count, const spf_vu8 *b, int b_count, int rank)
+SPF_VINLINE spf_vu8 merged(const spf_vu8 *a, int a_count, const spf_vu8 b[5], int rank)
 {
     spf_vu8 found = spf_vsplat_u8(255);
-#pragma GCC unroll 11
+#pragma GCC unroll 7
     for (int i = -1; i < a_count; i++) {
         int j = rank - 1 - i;
-        if (j >= -1 && j < b_count) {
+        if (j >= -1 && j < 5) {
             spf_vu8 top = i < 0 ? b[j] : j < 0 ? a[i] : spf_vmax_u8(a[i], b[j]);
-            found = i < 0 || j == b_count - 1 ? top : spf_vmin_u8(found, top);
+            found = i < 0 || j == 4 ? top : spf_vmin_u8(found, top);
         }
     }
     return found;
@@ -122,40 +122,57 @@ SPF_VINLINE void sort_five(spf_vu8 out[5], const uint8_t *src)
     }
 }
 
-/* Two rows, each sorted and both merged. */
+/* The ten pixels of two rows in order, dealt into those of even and of odd rank. */
 typedef struct row_pair {
-    spf_vu8 upper[5], lower[5], both[10];
+    spf_vu8 dealt[2][5];
+    spf_vu8 lower[5]; /* the second row alone */
 } row_pair;
 
-SPF_VINLINE void sort_pair(row_pair *pair, const uint8_t *upper, const uint8_t *lower)
+SPF_VINLINE void sort_pair(row_pair *pair, const uint8_t *src, ptrdiff_t stride)
 {
-    sort_five(pair->upper, upper);
-    sort_five(pair->lower, lower);
+    spf_vu8 upper[5];
+    sort_five(upper, src);
+    sort_five(pair->lower, src + stride);
 #pragma GCC unroll 10
     for (int rank = 0; rank < 10; rank++)
-        pair->both[rank] = merged(pair->upper, 5, pair->lower, 5, rank);
+        pair->dealt[rank % 2][rank / 2] = merged(upper, 5, pair->lower, rank);
+}
+
+/* Ranks 7 to 12 of two pairs' pixels, by the last step of Batcher's odd-even merge. */
+SPF_VINLINE void middle_six(spf_vu8 out[6], const row_pair *a, const row_pair *b)
+{
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        spf_vu8 even = merged(a->dealt[0], 5, b->dealt[0], 4 + i);
+        spf_vu8 odd = merged(a->dealt[1], 5, b->dealt[1], 3 + i);
+        out[2 * i] = spf_vmin_u8(even, odd);
+        out[2 * i + 1] = spf_vmax_u8(even, odd);
+    }
 }
 
 /* Two windows, one below the other, share four rows. Of those 20 pixels only the middle six can be
  * either one's median. */
 static void median_strip(spf_grey dst, const uint8_t *src, ptrdiff_t stride)
 {
-    row_pair pairs[2];
+    row_pair above, below;
     spf_vu8 first[5], last[5], middle[6];
     sort_five(first, src);
-    sort_pair(&pairs[0], src + stride, src + 2 * stride);
+    sort_pair(&above, src + stride, stride);
     for (int y = 0; y < dst.height; y += 2) {
-        row_pair *above = &pairs[y / 2 % 2], *below = &pairs[1 - y / 2 % 2];
-        sort_pair(below, src + (y + 3) * stride, src + (y + 4) * stride);
-#pragma GCC unroll 6
-        for (int i = 0; i < 6; i++)
-            middle[i] = merged(above->both, 10, below->both, 10, 7 + i);
-        spf_vstore_u8(spf_grey_row(dst, y), merged(middle, 6, first, 5, 5));
+        sort_pair(&below, src + (y + 3) * stride, stride);
+        middle_six(middle, &above, &below);
+        spf_vstore_u8(spf_grey_row(dst, y), merged(middle, 6, first, 5));
         if (y + 1 < dst.height) {
             sort_five(last, src + (y + 5) * stride);
-            spf_vstore_u8(spf_grey_row(dst, y + 1), merged(middle, 6, last, 5, 5));
+            spf_vstore_u8(spf_grey_row(dst, y + 1), merged(middle, 6, last, 5));
         }
-        memcpy(first, above->lower, sizeof first);
+#pragma GCC unroll 5
+        for (int i = 0; i < 5; i++) {
+            first[i] = above.lower[i];
+            above.lower[i] = below.lower[i];
+            above.dealt[0][i] = below.dealt[0][i];
+            above.dealt[1][i] = below.dealt[1][i];
+        }
     }
 }
 
@@ -204,19 +221,23 @@ SPF_VINLINE spf_vi16 halve_two_rows(const int16_t *src, ptrdiff_t stride)
 
 static void halve(int16_t *dst, const int16_t *src, ptrdiff_t stride, int side)
 {
-    typedef int16_t half __attribute__((vector_size(SPF_VBYTES / 2)));
-    if (side < SPF_VLANES32) {
+    if (side < SPF_VLANES16) {
         SCALAR.halve(dst, src, stride, side);
         return;
     }
-    for (int step = 0; step < side; step += SPF_VLANES32) {
-        ptrdiff_t x = SPF_MIN(step, side - SPF_VLANES32);
-        spf_vi16 early = halve_two_rows(src + 2 * x, stride);
+    for (int step = 0; step < side; step += SPF_VLANES16) {
+        ptrdiff_t x = SPF_MIN(step, side - SPF_VLANES16);
+        const int16_t *from = src + 2 * x;
+        spf_vi16 left = halve_two_rows(from, stride),
+                 right = halve_two_rows(from + SPF_VLANES16, stride);
         for (ptrdiff_t y = 0; y < side; y++) {
-            spf_vi16 late = halve_two_rows(src + (2 * y + 2) * stride + 2 * x, stride);
-            half out = __builtin_convertvector(low_pass(early, late), half);
-            memcpy(dst + y * stride + x, &out, sizeof out);
-            early = late;
+            from += 2 * stride;
+            spf_vi16 next_left = halve_two_rows(from, stride);
+            spf_vi16 next_right = halve_two_rows(from + SPF_VLANES16, stride);
+            spf_vstore_i16(dst + y * stride + x,
+                           spf_vpack_i32(low_pass(left, next_left), low_pass(right, next_right)));
+            left = next_left;
+            right = next_right;
         }
     }
 }

@@ -138,6 +138,22 @@ SPF_VINLINE void spf_vstore_narrow_u16(uint8_t *to, spf_vu16 v)
 #endif
 }
 
+/* The lanes of a and then of b, each clamped to 16 bits. */
+SPF_VINLINE spf_vi16 spf_vpack_i32(spf_vi32 a, spf_vi32 b)
+{
+#ifdef SPF_NEON
+    return (spf_vi16)vqmovn_high_s32(vqmovn_s32((int32x4_t)a), (int32x4_t)b);
+#else
+    spf_vnative packed = SPF_X86(packs_epi32)((spf_vnative)a, (spf_vnative)b);
+#if defined(SPF_AVX512)
+    packed = _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), packed);
+#elif defined(SPF_AVX2)
+    packed = _mm256_permute4x64_epi64(packed, 0xd8);
+#endif
+    return (spf_vi16)packed;
+#endif
+}
+
 /* Lane i is a[2i] * b[2i] + a[2i + 1] * b[2i + 1]. */
 SPF_VINLINE spf_vi32 spf_vmadd_i16(spf_vi16 a, spf_vi16 b)
 {

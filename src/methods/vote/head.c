@@ -52,8 +52,12 @@ spf_status spf_head_masks(const spf_grey masks[SPF_OUTLINES], const spf_segmente
 {
     if (!face->mask.pixels)
         return spf_segment(masks, segmenter, picture, isa);
-    SPF_TRY(marks(face, SPF_MASK_HAIR) && marks(face, SPF_MASK_FACE)
-                ? frame_labelled(masks[SPF_OUTLINE_FACE], face, NULL, SPF_MASK_FACE, isa)
-                : spf_segment(masks, segmenter, picture, isa));
-    return frame_labelled(masks[SPF_OUTLINE_HEAD], face, NULL, SPF_MASK_HAIR, isa);
+    spf_grey head = masks[SPF_OUTLINE_HEAD], skin = masks[SPF_OUTLINE_FACE];
+    bool divided = marks(face, SPF_MASK_HAIR) && marks(face, SPF_MASK_FACE);
+    SPF_TRY(divided ? frame_labelled(skin, face, NULL, SPF_MASK_FACE, isa)
+                    : spf_segment(masks, segmenter, picture, isa));
+    SPF_TRY(frame_labelled(head, face, NULL, SPF_MASK_HAIR, isa));
+    if (!divided)
+        spf_apply_mask(skin, spf_grey_view(skin), spf_grey_view(head), 0, isa);
+    return SPF_OK;
 }

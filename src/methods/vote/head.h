@@ -12,7 +12,8 @@
 typedef struct spf_head_options {
     int size; /* a place in the option's list: see spf_head_side() */
     bool normalise;
-    int window, order, offset;
+    int window;
+    spf_spectrum_options spectrum;
 } spf_head_options;
 
 /* clang-format off */
@@ -24,9 +25,11 @@ typedef struct spf_head_options {
     {"window", "pixels across that window, an odd number", SPF_OPTION_INT,                         \
      offsetof(spf_head_options, window), "17", 3, SPF_MAX_WINDOW, NULL},                           \
     {"order", "of the spectroface; the second tolerates turning and scaling", SPF_OPTION_INT,      \
-     offsetof(spf_head_options, order), "1", 1, 2, NULL},                                          \
+     offsetof(spf_head_options, spectrum.order), "1", 1, 2, NULL},                                 \
     {"offset", "the c of the spectroface's log(c + x)", SPF_OPTION_INT,                            \
-     offsetof(spf_head_options, offset), "1500", 1, 100000, NULL}
+     offsetof(spf_head_options, spectrum.offset), "2000", 1, 100000, NULL},                        \
+    {"padding", "compute the spectrum twice as finely; off treats the picture as periodic",        \
+     SPF_OPTION_SWITCH, offsetof(spf_head_options, spectrum.padding), "on", 0, 0, NULL}
 /* clang-format on */
 
 static inline int spf_head_side(const spf_head_options *options)

@@ -19,6 +19,13 @@ enum {
 /* log2(1 + t) is within 0.0002 of t (c0 + t (c1 + t (c2 + t c3))) for t from 0 to 1. */
 static const float spf_log2_terms[4] = {1.43855F, -0.67808F, 0.32363F, -0.08428F};
 
+/* A bilinear sample of a plane SPF_BAND wide: the weights of a place, of the one to its right, and
+ * of the two below those. */
+typedef struct spf_spectrum_tap {
+    float weights[4];
+    int place;
+} spf_spectrum_tap;
+
 typedef struct spf_vote_kernels {
     /* dst[rows][32] = a[rows][16] b[16][32], for an even number of rows. */
     void (*multiply)(float *dst, const float *a, const float *b, int rows);
@@ -26,6 +33,9 @@ typedef struct spf_vote_kernels {
     /* `sums` is four planes of SPF_BAND_AREA: cc, cs, sc and ss. dst is two: the length of
      * (cc - ss, cs + sc) and that of (cc + ss, cs - sc). */
     void (*magnitudes)(float *dst, const float *sums);
+
+    /* Takes n samples, a multiple of 4. */
+    void (*sample)(float *dst, const float *src, const spf_spectrum_tap *taps, size_t n);
 
     /* dst = scale log2(1 + gain src), rounded and at most 255, for src of 0 or more. */
     void (*logarithm)(uint8_t *dst, const float *src, float gain, float scale, size_t n);

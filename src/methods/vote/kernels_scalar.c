@@ -30,6 +30,14 @@ static void magnitudes(float *dst, const float *sums)
     }
 }
 
+static void sample(float *dst, const float *src, const spf_spectrum_tap *taps, size_t n)
+{
+    for (size_t i = 0; i < n; i++) {
+        const float *at = src + taps[i].place, *w = taps[i].weights;
+        dst[i] = (at[0] * w[0] + at[SPF_BAND] * w[2]) + (at[1] * w[1] + at[SPF_BAND + 1] * w[3]);
+    }
+}
+
 static void logarithm(uint8_t *dst, const float *src, float gain, float scale, size_t n)
 {
     const float *c = spf_log2_terms;
@@ -65,4 +73,5 @@ static uint64_t distance(const uint8_t *a, const uint8_t *b, size_t n)
     return sum;
 }
 
-SPF_KERNELS_DEFINE(spf_vote_kernels) = {multiply, magnitudes, logarithm, texture_bins, distance};
+SPF_KERNELS_DEFINE(spf_vote_kernels) = {multiply,  magnitudes,   sample,
+                                        logarithm, texture_bins, distance};

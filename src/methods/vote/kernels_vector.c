@@ -42,6 +42,37 @@ static void magnitudes(float *dst, const float *sums)
     }
 }
 
+/* Gathering is all loads, so wider vectors would gain nothing. */
+typedef float four __attribute__((vector_size(16)));
+
+/* Two floats from each of two places. */
+SPF_VINLINE four load_pairs(const float *first, const float *second)
+{
+    double halves[2];
+    memcpy(&halves[0], first, sizeof(double));
+    memcpy(&halves[1], second, sizeof(double));
+    return (four)(double __attribute__((vector_size(16)))){halves[0], halves[1]};
+}
+
+/* The weighted left and right columns of two taps. */
+SPF_VINLINE four sample_columns(const float *src, const spf_spectrum_tap *taps)
+{
+    const float *a = src + taps[0].place, *b = src + taps[1].place;
+    return load_pairs(a, b) * load_pairs(taps[0].weights, taps[1].weights) +
+           load_pairs(a + SPF_BAND, b + SPF_BAND) *
+               load_pairs(taps[0].weights + 2, taps[1].weights + 2);
+}
+
+static void sample(float *dst, const float *src, const spf_spectrum_tap *taps, size_t n)
+{
+    for (size_t i = 0; i < n; i += 4) {
+        four a = sample_columns(src, taps + i), b = sample_columns(src, taps + i + 2);
+        four sums =
+            __builtin_shufflevector(a, b, 0, 2, 4, 6) + __builtin_shufflevector(a, b, 1, 3, 5, 7);
+        memcpy(dst + i, &sums, sizeof sums);
+    }
+}
+
 /* A float's bits are its exponent, plus 127, above the 23 of its fraction. */
 SPF_VINLINE spf_vi32 scaled_log2(spf_vf32 x, float scale)
 {
@@ -54,19 +85,12 @@ SPF_VINLINE spf_vi32 scaled_log2(spf_vf32 x, float scale)
 
 static void logarithm(uint8_t *dst, const float *src, float gain, float scale, size_t n)
 {
-    typedef int16_t half __attribute__((vector_size(SPF_VBYTES / 2)));
     size_t i = 0;
     for (; n - i >= SPF_VLANES16; i += SPF_VLANES16) {
-        union {
-            half halves[2];
-            spf_vi16 whole;
-        } out;
-#pragma GCC unroll 2
-        for (size_t k = 0; k < 2; k++) {
-            spf_vf32 x = 1 + gain * spf_vload_f32(src + i + k * SPF_VLANES32);
-            out.halves[k] = __builtin_convertvector(scaled_log2(x, scale), half);
-        }
-        spf_vstore_narrow_u16(dst + i, (spf_vu16)spf_vmin_i16(out.whole, spf_vsplat_i16(255)));
+        spf_vi16 levels =
+            spf_vpack_i32(scaled_log2(1 + gain * spf_vload_f32(src + i), scale),
+                          scaled_log2(1 + gain * spf_vload_f32(src + i + SPF_VLANES32), scale));
+        spf_vstore_narrow_u16(dst + i, (spf_vu16)spf_vmin_i16(levels, spf_vsplat_i16(255)));
     }
     spf_vote_kernels_scalar.logarithm(dst + i, src + i, gain, scale, n - i);
 }
@@ -118,4 +142,5 @@ static uint64_t distance(const uint8_t *a, const uint8_t *b, size_t n)
     return i < n ? sum + spf_vote_kernels_scalar.distance(a + i, b + i, n - i) : sum;
 }
 
-SPF_KERNELS_DEFINE(spf_vote_kernels) = {multiply, magnitudes, logarithm, texture_bins, distance};
+SPF_KERNELS_DEFINE(spf_vote_kernels) = {multiply,  magnitudes,   sample,
+                                        logarithm, texture_bins, distance};

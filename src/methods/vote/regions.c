@@ -94,7 +94,8 @@ spf_image spf_region_draw(spf_regions *regions, int region)
     int unit = out.width / UNITS;
     spf_box box = {recipe->kept.x * unit, recipe->kept.y * unit, recipe->kept.width * unit,
                    recipe->kept.height * unit};
-    memset(out.pixels, 0, (size_t)out.width * (size_t)out.height);
+    if (box.width < out.width || box.height < out.height)
+        memset(out.pixels, 0, (size_t)out.width * (size_t)out.height);
     spf_apply_mask((spf_grey){spf_grey_row(out, box.y) + box.x, box.width, box.height, out.stride},
                    spf_image_part(spf_grey_view(regions->planes[recipe->source]), box),
                    spf_image_part(spf_grey_view(regions->planes[recipe->mask]), box),

@@ -17,7 +17,7 @@ static const spf_option options[] = {SPF_HEAD_OPTIONS, {0}};
 static spf_status init(spf_method *method)
 {
     spectroface_state *state = method->state;
-    spf_spectrum_init(&state->spectrum, state->head.order, state->head.offset, method->isa);
+    spf_spectrum_init(&state->spectrum, state->head.spectrum, method->isa);
     method->code_size = SPF_SPECTRUM_SIZE;
     return spf_head_options_check(&state->head);
 }

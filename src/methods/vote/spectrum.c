@@ -4,13 +4,15 @@
  *     M(u, v) = | the sum of b(x, y) exp(-2 pi i (u x + v y) / 32) |
  *     S(r, a) = log(c + M(r cos a, r sin a)),  r = 0.5 .. 15,  a = 32 angles over a half turn
  *
- * M does not change when the face shifts. The second order takes S at 32 radii in geometric steps,
- * where turning and scaling the face become shifts, and takes the magnitudes of that in turn.
+ * M does not change when the face shifts. The second order takes S at 32 radii from 1 to 15 in
+ * geometric steps, where turning and scaling the face become shifts, and takes the magnitudes of
+ * that in turn.
  *
- * The papers give neither the grid nor c. M is computed at every half cycle before it is sampled,
- * since a magnitude varies twice as fast as the transform does. A large c keeps weak, noisy
- * frequencies from ruling the distance. The logarithms are stored as bytes, from log c to that of
- * the largest M there can be. */
+ * The papers give neither the grid nor c. A magnitude varies twice as fast as the transform does,
+ * so by default M is computed at every half cycle before it is sampled, as if b were padded with
+ * black to 64 x 64. Without padding, S is also unchanged by shifts that wrap around. A large c
+ * keeps weak, noisy frequencies from ruling the distance. The logarithms are stored as bytes, from
+ * log c to that of the largest M there can be. */
 #include "methods/vote/spectrum.h"
 
 #include <math.h>
@@ -22,51 +24,57 @@
 
 enum { BAND = SPF_BAND, HALF = SPF_HALF_BAND, AREA = SPF_BAND_AREA };
 
-/* u and v are in half cycles, and v is not negative. */
-static spf_spectrum_tap tap_at(double u, double v)
+/* u and v are in cycles, and v is not negative. */
+static spf_spectrum_tap tap_at(double u, double v, int density)
 {
-    int column = (int)fabs(u), row = (int)v;
-    float right = (float)(fabs(u) - column), low = (float)(v - row);
+    double x = fabs(u) * density, y = v * density;
+    float right = (float)(x - floor(x)), low = (float)(y - floor(y));
     return (spf_spectrum_tap){
-        (u < 0) * AREA + row * BAND + column,
-        {(1 - right) * (1 - low), right * (1 - low), (1 - right) * low, right * low}};
+        {(1 - right) * (1 - low), right * (1 - low), (1 - right) * low, right * low},
+        (u < 0) * AREA + (int)y * BAND + (int)x};
 }
 
-static void make_ring(spf_spectrum_tap ring[BAND], double radius)
+static void make_ring(spf_spectrum_tap ring[BAND], double radius, int density)
 {
     for (int i = 0; i < BAND; i++)
-        ring[i] = tap_at(radius * cos(i * SPF_PI / BAND), radius * sin(i * SPF_PI / BAND));
+        ring[i] = tap_at(radius * cos(i * SPF_PI / BAND), radius * sin(i * SPF_PI / BAND), density);
+}
+
+static void make_first_order(spf_spectrum *spectrum)
+{
+    for (int ring = 0; ring < SPF_SPECTRUM_RADII; ring++)
+        make_ring(&spectrum->taps[ring * BAND], (ring + 1) / 2.0, spectrum->density);
 }
 
 /* Angles wrap around, so the second transform is read only at whole cycles across. */
 static void make_second_order(spf_spectrum *spectrum)
 {
-    const double innermost = 2, outermost = SPF_SPECTRUM_RADII;
     for (int ring = 0; ring < BAND; ring++)
         make_ring(&spectrum->log_polar[ring * BAND],
-                  innermost * pow(outermost / innermost, ring / (BAND - 1.0)));
-    for (int v = 0; v < SPF_SPECTRUM_RADII; v++)
+                  pow(SPF_SPECTRUM_RADII / 2.0, ring / (BAND - 1.0)), spectrum->density);
+    for (int row = 0; row < SPF_SPECTRUM_RADII; row++)
         for (int i = 0; i < BAND; i++)
-            spectrum->taps[v * BAND + i] = tap_at(i < HALF ? 2 * i : 2 * (HALF - i), v);
+            spectrum->taps[row * BAND + i] =
+                tap_at(i < HALF ? i : HALF - i, row / 2.0, spectrum->density);
 }
 
-void spf_spectrum_init(spf_spectrum *spectrum, int order, int offset, spf_isa isa)
+void spf_spectrum_init(spf_spectrum *spectrum, spf_spectrum_options options, spf_isa isa)
 {
     spectrum->isa = isa;
-    spectrum->order = order;
-    spectrum->gain = 1 / (float)offset;
-    spectrum->scale = (float)(255 / log2(1 + 255.0 * AREA / offset));
+    spectrum->order = options.order;
+    spectrum->density = options.padding ? 2 : 1;
+    spectrum->gain = 1 / (float)options.offset;
+    spectrum->scale = (float)(255 / log2(1 + 255.0 * AREA / options.offset));
     for (int x = 0; x < HALF; x++)
         for (int u = 0; u < BAND; u++) {
-            double phase = (x + 0.5) * u * SPF_PI / BAND;
+            double phase = 2 * SPF_PI * (x + 0.5) * u / (BAND * spectrum->density);
             spectrum->across[0][x][u] = spectrum->down[0][u][x] = (float)cos(phase);
             spectrum->across[1][x][u] = spectrum->down[1][u][x] = (float)sin(phase);
         }
-    if (order == 2)
-        make_second_order(spectrum);
+    if (options.order == 1)
+        make_first_order(spectrum);
     else
-        for (int ring = 0; ring < SPF_SPECTRUM_RADII; ring++)
-            make_ring(&spectrum->taps[ring * BAND], ring + 1);
+        make_second_order(spectrum);
 }
 
 /* The band's even and odd parts about its middle: parts[odd across][odd down][y][x]. */
@@ -109,12 +117,9 @@ static void log_magnitudes(uint8_t *out, const spf_spectrum *spectrum, const flo
 {
     _Alignas(SPF_ALIGN) float magnitudes[2 * AREA], samples[AREA];
     spf_spectrum_transform(magnitudes, spectrum, band);
-    for (size_t i = 0; i < count; i++) {
-        const float *m = magnitudes + taps[i].place, *w = taps[i].weights;
-        samples[i] = (m[0] * w[0] + m[BAND] * w[2]) + (m[1] * w[1] + m[BAND + 1] * w[3]);
-    }
-    spf_vote_kernels_for(spectrum->isa)
-        ->logarithm(out, samples, spectrum->gain, spectrum->scale, count);
+    const spf_vote_kernels *kernels = spf_vote_kernels_for(spectrum->isa);
+    kernels->sample(samples, magnitudes, taps, count);
+    kernels->logarithm(out, samples, spectrum->gain, spectrum->scale, count);
 }
 
 spf_status spf_spectrum_describe(uint8_t out[SPF_SPECTRUM_SIZE], const spf_spectrum *spectrum,

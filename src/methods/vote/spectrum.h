@@ -7,28 +7,28 @@
 
 enum { SPF_SPECTRUM_RADII = 30, SPF_SPECTRUM_SIZE = SPF_SPECTRUM_RADII * SPF_BAND };
 
-/* One bilinear sample of the Fourier magnitudes. */
-typedef struct spf_spectrum_tap {
-    int place;
-    float weights[4];
-} spf_spectrum_tap;
+typedef struct spf_spectrum_options {
+    int order;  /* 1 or 2 */
+    int offset; /* the c of log(c + x) */
+    bool padding;
+} spf_spectrum_options;
 
 /* Tables that do not depend on the picture. */
 typedef struct spf_spectrum {
     spf_isa isa;
     int order;
-    float gain, scale;                         /* of the logarithm */
+    int density;       /* frequencies computed per cycle: 2 with padding, or else 1 */
+    float gain, scale; /* of the logarithm */
     float across[2][SPF_HALF_BAND][SPF_BAND];  /* cosines and sines by position and frequency */
     float down[2][SPF_BAND][SPF_HALF_BAND];    /* the same, transposed */
     spf_spectrum_tap log_polar[SPF_BAND_AREA]; /* between the second order's two transforms */
     spf_spectrum_tap taps[SPF_SPECTRUM_SIZE];  /* after the last transform */
 } spf_spectrum;
 
-/* `order` is 1 or 2, and `offset` is the c of log(c + x). */
-void spf_spectrum_init(spf_spectrum *spectrum, int order, int offset, spf_isa isa);
+void spf_spectrum_init(spf_spectrum *spectrum, spf_spectrum_options options, spf_isa isa);
 
-/* out[0][v][u] is the magnitude of the band's unnormalised Fourier transform at u / 2 cycles across
- * and v / 2 down, and out[1][v][u] is that at -u / 2. */
+/* out[0][v][u] is the magnitude of the band's unnormalised Fourier transform at u / density cycles
+ * across and v / density down, and out[1][v][u] is that at -u / density. */
 void spf_spectrum_transform(float out[2 * SPF_BAND_AREA], const spf_spectrum *spectrum,
                             const float band[SPF_BAND_AREA]);
 

@@ -67,7 +67,7 @@ static spf_status init(spf_method *method)
     SPF_TRY(spf_head_options_check(head));
     SPF_TRY(spf_rules_parse(&state->rules, &state->rule_options));
     SPF_TRY(spf_texture_init(&state->texture));
-    spf_spectrum_init(&state->spectrum, head->order, head->offset, method->isa);
+    spf_spectrum_init(&state->spectrum, head->spectrum, method->isa);
     spf_segmenter_init(&state->regions.segmenter);
     method->voters = state->rules.voters;
     for (size_t i = 0; i < method->voters; i++) {
