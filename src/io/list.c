@@ -14,15 +14,16 @@
 
 enum { MAX_TITLE_ROWS = 50, NO_COLUMN = -1 };
 
-typedef enum role { PATH, NAME, MASK, ROLES } role;
+typedef enum role { PATH, NAME, MASK, SURNAME, ROLES } role;
 
 /* Headings in lower case without spaces or marks. Of two in one header, the earlier counts. */
 static const char *const *const headings[ROLES] = {
     [PATH] = (const char *const[]){"path", "filepath", "imagepath", "photopath", "file", "filename",
                                    "image", "photo", "picture", NULL},
-    [NAME] = (const char *const[]){"name", "fullname", "person", "label", "identity", "subject",
-                                   "id", NULL},
+    [NAME] =
+        (const char *const[]){"fullname", "name", "person", "label", "identity", "subject", NULL},
     [MASK] = (const char *const[]){"mask", "maskpath", "maskfile", NULL},
+    [SURNAME] = (const char *const[]){"surname", "lastname", "familyname", NULL},
 };
 
 /* How sure a layout is, from the least. */
@@ -35,6 +36,7 @@ typedef struct layout {
     size_t line;        /* of the header, or of the first photo */
     size_t width;
     int column[ROLES];
+    bool split;   /* the name is spread over two columns */
     int repeated; /* a column whose heading is there twice */
 } layout;
 
@@ -111,6 +113,8 @@ static layout as_header(layout found, const spf_row *row)
         if (column != NO_COLUMN && again == heading)
             found.repeated = second;
     }
+    found.split = found.column[SURNAME] != NO_COLUMN && found.column[NAME] != NO_COLUMN &&
+                  is_heading(row->cells[found.column[NAME]], "name");
     found.evidence = found.column[PATH] == NO_COLUMN ? NOTHING : HEADER;
     found.width = row->width;
     return found;
@@ -131,7 +135,7 @@ static layout as_first_photo(layout found, const spf_row *row)
         found.folder = here ? "." : found.folder;
         found.column[PATH] = i;
         found.column[NAME] = 1 - i;
-        found.column[MASK] = NO_COLUMN;
+        found.column[MASK] = found.column[SURNAME] = NO_COLUMN;
     }
     return found;
 }
@@ -174,6 +178,11 @@ static spf_status find_layout(layout *out, const char *text, const char *folder)
     if (out->evidence == NOTHING)
         return SPF_FAIL(SPF_ERR_FORMAT, "neither an image nor a list: it has no header with a "
                                         "\"path\" column, and its first rows name no photo");
+    if (out->split)
+        return SPF_FAIL(SPF_ERR_FORMAT,
+                        "line %zu: beside a surname, \"name\" may be only a first name; give the "
+                        "whole name in a column headed \"full name\"",
+                        out->line);
     if (out->repeated != NO_COLUMN)
         return SPF_FAIL(SPF_ERR_FORMAT, "line %zu: column %d repeats an earlier heading", out->line,
                         out->repeated + 1);

@@ -143,6 +143,7 @@ static void lists_may_have_masks_gaps_and_other_roots(void **state)
     put_photos("l/a.jpg|at/s1/1.pgm|l/e\xcc\x81.jpg");
     assert_list("path,mask,name\na.jpg,m.png,Ann\n/gone.jpg,,Bob\na.jpg\n",
                 "l/a.jpg=Ann+l/m.png|/gone.jpg=Bob|l/a.jpg=?|");
+    assert_list("path,name,surname,full name\na.jpg,Ann,Lee,Ann Lee\n", "l/a.jpg=Ann Lee|");
     assert_list("path,who\na.jpg,Ann\n", "l/a.jpg=?|");
     assert_list("a.jpg\nb.jpg\n", "l/a.jpg=a|l/b.jpg=b|");
     assert_list("at/s1/1.pgm;0\nat/s2/1.pgm;1;a note\n", "at/s1/1.pgm=0|at/s2/1.pgm=1|");
@@ -164,6 +165,7 @@ static void a_doubtful_list_names_the_cause(void **state)
         {"path,name\na.jpg,\"Ann\nb.jpg,Bob\"\n", "line 2 has a quote"},
         {"path,name\na.jpg,Zo\xeb\n", "line 2 is not UTF-8"},
         {"path,name,name\na.jpg,Ann,Lee\n", "column 3 repeats"},
+        {"path,name,surname\na.jpg,Ann,Lee\n", "only a first name"},
         {"PK\3\4", "save it as CSV"},
     };
     for (size_t i = 0; i < SPF_COUNT(cases); i++) {
