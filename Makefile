@@ -3,7 +3,7 @@ BUILD ?= build
 PACKAGES ?= $(BUILD)
 CONFIGURE = cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 
-.PHONY: all demo data test lint package clean
+.PHONY: all demo data test bench lint package clean
 
 all:
 	@tools/packages.sh build
@@ -23,6 +23,13 @@ test:
 	@$(CONFIGURE) -DSPF_TESTS=ON
 	@cmake --build $(BUILD)
 	ctest --test-dir $(BUILD) --output-on-failure -j $$(nproc)
+
+# For some sections only: make bench SECTIONS="detection large"
+bench:
+	@tools/packages.sh build bench
+	@$(CONFIGURE) -DSPF_BENCH=ON
+	@cmake --build $(BUILD) --target spectroface-bench
+	@$(BUILD)/spectroface-bench $(SECTIONS)
 
 lint:
 	@tools/packages.sh ci
