@@ -1,4 +1,7 @@
 /* spectroface enroll: adds photos to a gallery, one commit for each run of the batch. */
+#include <errno.h>
+#include <sys/stat.h>
+
 #include "common/answer.h"
 #include "common/command.h"
 #include "common/console.h"
@@ -29,9 +32,9 @@ static void clear_session(session *s)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(session, clear_session)
 
-static spf_status open_gallery(session *s, spf_open_mode mode)
+static spf_status open_gallery(session *s)
 {
-    CLI_TRY(cli_gallery_open(&s->gallery, &s->info, s->path, mode));
+    CLI_TRY(cli_gallery_open(&s->gallery, &s->info, s->path, SPF_OPEN_CREATE));
     if (!cli_given.method || s->info.photos == 0)
         return SPF_OK;
     char spec[SPF_SPEC_SIZE];
@@ -44,6 +47,13 @@ static spf_status open_gallery(session *s, spf_open_mode mode)
                     s->path, s->info.method, spec, s->path, spec);
 }
 
+/* An empty file comes from mktemp, or from another enrolment that is just starting. */
+static bool is_yet_to_be_made(const char *path)
+{
+    struct stat file;
+    return stat(path, &file) == 0 ? S_ISREG(file.st_mode) && file.st_size == 0 : errno == ENOENT;
+}
+
 /* Creates the gallery for the first face that it would accept. */
 static spf_status admit(session *s, cli_photo *photo)
 {
@@ -51,7 +61,7 @@ static spf_status admit(session *s, cli_photo *photo)
         return SPF_OK;
     spf_status status = spf_face_check(NULL, photo->faces.items[0]);
     if (status == SPF_OK)
-        return open_gallery(s, SPF_OPEN_CREATE);
+        return open_gallery(s);
     cli_photo_fail(photo, status, spf_last_error());
     return SPF_OK;
 }
@@ -193,9 +203,8 @@ static spf_status run(char **operands)
     CLI_TRY(check_arguments());
     g_auto(session)
         s = {.path = operands[0], .newcomers = g_array_new(false, false, sizeof(int64_t))};
-    spf_status status = open_gallery(&s, SPF_OPEN_WRITE);
-    if (status != SPF_OK && status != SPF_ERR_NOT_FOUND)
-        return status;
+    if (!is_yet_to_be_made(s.path))
+        CLI_TRY(open_gallery(&s));
 
     s.batch = cli_batch_open(operands + 1);
     cli_batch_need_names(s.batch, given_name);

@@ -1,5 +1,6 @@
 /* The program: finds the command, reads its options and runs it. */
 #include <jansson.h>
+#include <sys/stat.h>
 
 #include "common/console.h"
 #include "common/help.h"
@@ -40,6 +41,7 @@ static int run_command(const cli_command *command, int argc, char **argv)
         /* Somebody who gives "--help" as their name must not open a door. */
         return cli_finish(SPF_OK, command->asks && operands[0]);
     }
+    umask(S_IRWXG | S_IRWXO); /* the files that commands write hold faces and names */
     cli_catch_signals();
     return cli_finish(command->run(operands), command->asks);
 }

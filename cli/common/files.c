@@ -83,13 +83,10 @@ spf_status cli_output_close(FILE *file, const char *path)
     return fclose(file) != 0 || failed ? fail_with_errno(path) : SPF_OK;
 }
 
-spf_status cli_output_private(const char *path, const GString *content)
+spf_status cli_output_write(const char *path, const GString *content)
 {
     FILE *file;
-    mode_t usual = umask(077);
-    spf_status status = cli_output_open(&file, path);
-    umask(usual);
-    CLI_TRY(status);
+    CLI_TRY(cli_output_open(&file, path));
     fwrite(content->str, 1, content->len, file);
     return cli_output_close(file, path);
 }

@@ -15,8 +15,8 @@ spf_status cli_output_check(const char *path);
 spf_status cli_output_open(FILE **out, const char *path);
 spf_status cli_output_close(FILE *file, const char *path);
 
-/* Writes a whole file that shows people's faces. A new one is readable by its owner only. */
-spf_status cli_output_private(const char *path, const GString *content);
+/* Opens, writes and closes. */
+spf_status cli_output_write(const char *path, const GString *content);
 
 /* Creates a folder and its parents, if need be. */
 spf_status cli_output_folder(const char *path);

@@ -167,5 +167,5 @@ spf_status eval_write_report(const char *path, const spf_report *const *reports,
                            "<p style='margin-top:32px'>Written by Spectroface %s. This page holds "
                            "people's faces and names; share it with care.</p>\n</body>\n</html>\n",
                            spf_version());
-    return cli_output_private(path, page);
+    return cli_output_write(path, page);
 }

@@ -14,7 +14,7 @@ typedef struct sheet {
 static spf_status save(const study *work, const char *file, const GString *svg)
 {
     g_autofree char *path = g_build_filename(work->folder, file, NULL);
-    return cli_output_private(path, svg);
+    return cli_output_write(path, svg);
 }
 
 spf_status study_plot(const study *work, const char *file, plot *chart)
