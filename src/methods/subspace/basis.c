@@ -81,8 +81,8 @@ spf_status spf_basis_load(spf_basis **out, const spf_layout *layout, bool energi
         return damaged();
     memcpy(&features, stored, sizeof features);
     spf_basis head = header(layout, energies, features);
-    if (features > SPF_MAX(head.length, SPF_STACK_SIDE) || size != spf_basis_size(&head) ||
-        memcmp(stored, (const uint8_t *)&head, sizeof head) != 0)
+    if (features == 0 || features > SPF_MAX(head.length, SPF_STACK_SIDE) ||
+        size != spf_basis_size(&head) || memcmp(stored, (const uint8_t *)&head, sizeof head) != 0)
         return damaged();
 
     spf_basis *basis = spf_alloc(1, size);

@@ -9,7 +9,7 @@
 /* With Z a face less the centre, feature k is b_k . Z where the face is one vector, and the energy
  * |Z' b_k|^2 where it is a matrix. Any scale is part of b_k. */
 typedef struct spf_basis {
-    uint32_t features; /* may be 0: equal faces have no axes */
+    uint32_t features; /* at least 1 */
     uint32_t length;   /* of each b_k */
     uint32_t pixels;
     uint32_t energies; /* 1 or 0 */

@@ -4,6 +4,8 @@
 #include "methods/subspace/scatter.h"
 #include "methods/subspace/subspace.h"
 
+enum { RANDOM_AXES = 64 };
+
 /* A singular value below this share of the largest is rounding error. */
 static const double negligible = 1e-12;
 
@@ -122,11 +124,22 @@ static fitted fit_leading(spf_fitting *fitting, size_t count)
     switch (fitting->subspace->statistic) {
     case SPF_TOTAL_SCATTER:
         return fit_principal(fitting, count);
-    case SPF_CLASS_SCATTERS:
-        return fit_discriminant(fitting, count);
+    case SPF_CLASS_SCATTERS: /* One photo each leaves LDA nothing to learn from. */
+        return fitting->faces->photos > fitting->faces->people ? fit_discriminant(fitting, count)
+                                                               : fit_principal(fitting, count);
     default:
         return fit_singular(fitting, count);
     }
+}
+
+/* Faces that do not differ give no axes, and without any every probe would be at distance 0. */
+static spf_matrix random_axes(spf_fitting *fitting, size_t count)
+{
+    size_t length = fitting->subspace->layout.shape.length;
+    spf_matrix axes = spf_fitting_noise(fitting, SPF_MIN(count, length), length);
+    for (size_t k = 0; k < axes.rows; k++)
+        spf_matrix_scale_row(axes, k, 1 / sqrt(spf_matrix_row_energy(axes, k)));
+    return axes;
 }
 
 /* NULL after a failure. */
@@ -149,6 +162,8 @@ spf_status spf_subspace_fit(void **basis, size_t *size, const spf_method *method
     spf_fitting fitting;
     spf_fitting_open(&fitting, self, faces, runtime);
     fitted result = fit_leading(&fitting, selects ? SIZE_MAX : count);
+    if (result.vectors.rows == 0)
+        result.vectors = random_axes(&fitting, SPF_MIN(count, RANDOM_AXES));
     /* Two people lie at Z and -Z from their mean, and an energy cannot tell those apart. */
     if (self->energies && faces->people == 2)
         result.centre = NULL;

@@ -68,6 +68,15 @@ spf_matrix spf_fitting_mean(spf_fitting *fitting)
     return mean_from(fitting, spf_matrix_create(&fitting->algebra, 1, pixels));
 }
 
+spf_matrix spf_fitting_noise(spf_fitting *fitting, size_t rows, size_t columns)
+{
+    spf_matrix noise = spf_matrix_create(&fitting->algebra, rows, columns);
+    spf_random random = {(uint64_t)fitting->subspace->seed};
+    for (size_t i = 0; i < noise.rows * noise.columns; i++)
+        noise.at[i] = spf_random_normal(&random);
+    return noise;
+}
+
 spf_matrix spf_fitting_error_face(spf_fitting *fitting, spf_matrix mean)
 {
     if (fitting->subspace->noise == SPF_NOISE_ROUND_OFF) {
@@ -76,9 +85,5 @@ spf_matrix spf_fitting_error_face(spf_fitting *fitting, spf_matrix mean)
         if (error.rows == 0 || spf_matrix_row_energy(error, 0) > 0)
             return error;
     }
-    spf_matrix noise = spf_matrix_create(&fitting->algebra, 1, mean.columns);
-    spf_random random = {(uint64_t)fitting->subspace->seed};
-    for (size_t i = 0; i < noise.columns; i++)
-        noise.at[i] = spf_random_normal(&random);
-    return noise;
+    return spf_fitting_noise(fitting, 1, mean.columns);
 }

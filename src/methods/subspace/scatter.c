@@ -11,7 +11,7 @@
  *
  * Direct LDA is from Yang, Yu and Kunz, "An Efficient LDA Algorithm for Face Recognition", 2000;
  * equation numbers are Zhu and Sung's. The ridge is ours: without it, two photos a person leave
- * Z' Sw Z nearly singular and one photo leaves it zero. */
+ * Z' Sw Z nearly singular. */
 #include "methods/subspace/scatter.h"
 
 #include <math.h>

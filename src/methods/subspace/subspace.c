@@ -16,7 +16,8 @@
  * - The paper gives no formula for covariance LDA's features. Ours is its equation 7 as printed,
  *   which takes off no mean and divides by sqrt(dw), applied to M M'. That reaches the paper's
  *   figure. `equation=11` gives |Z' w|^2 / dw, which does not.
- * - Both kinds of LDA add a ridge to the within-person scatter; `ridge=0` is the paper's.
+ * - Both kinds of LDA add a ridge to the within-person scatter; `ridge=0` is the paper's. With
+ *   one photo each there is no such scatter, and they are pca and covariance.
  * - With just two people enrolled, energies are taken of M instead of Z.
  * - The error face is rounding noise, which no other program would repeat. Seeded Gaussian noise
  *   does as well and is the default. */
@@ -95,7 +96,7 @@ static spf_status load(spf_method *method, const void *basis, size_t size)
 {
     spf_subspace *self = method->state;
     SPF_TRY(spf_basis_load(&self->basis, &self->layout, self->energies, basis, size));
-    method->code_size = SPF_MAX(self->basis->features, 1) * sizeof(float);
+    method->code_size = self->basis->features * sizeof(float);
     return SPF_OK;
 }
 

@@ -51,6 +51,9 @@ bool spf_fitting_read(spf_fitting *fitting, size_t photo);
 /* Whether no later photo is of the same person. */
 bool spf_fitting_ends_person(const spf_fitting *fitting, size_t photo);
 
+/* Gaussian, from the method's seed. */
+spf_matrix spf_fitting_noise(spf_fitting *fitting, size_t rows, size_t columns);
+
 /* The mean face, and the error face about it: one row each, in the layout's order. */
 spf_matrix spf_fitting_mean(spf_fitting *fitting);
 spf_matrix spf_fitting_error_face(spf_fitting *fitting, spf_matrix mean);

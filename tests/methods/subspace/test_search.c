@@ -82,13 +82,17 @@ static void classifiers_agree_with_a_brute_force_search(void **state)
     crowd_free(&people);
 }
 
-/* With `distinct`, each enrolled photo must find its own person. */
+/* With `distinct`, each enrolled photo must find its own person. A stranger never fits exactly. */
 static void check_gallery(const crowd *people, bool distinct)
 {
+    crowd others;
+    crowd_create(&others, size, MOST, 1, 0);
     for (size_t s = 0; s < SPF_COUNT(specs); s++) {
         spf_method *method = crowd_fit(people, specs[s]);
+        spf_hit hits[MOST];
+        search(hits, method, people, others.faces[MOST - 1], 0, 0);
+        assert_that(hits[0].score < 0);
         for (size_t i = 0; i < people->source.photos; i++) {
-            spf_hit hits[MOST];
             size_t count = search(hits, method, people, people->faces[i], 0, 0);
             assert_int_equal(count, people->source.people);
             assert_that(hits[0].score == 0 && hits[count - 1].score > -1e15F);
@@ -96,6 +100,7 @@ static void check_gallery(const crowd *people, bool distinct)
         }
         spf_method_free(method);
     }
+    crowd_free(&others);
 }
 
 static void awkward_galleries_give_sensible_answers(void **state)
