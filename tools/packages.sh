@@ -17,9 +17,10 @@ packages_of() {
         heif_plugin libheif-plugin-libde265
         ;;
     test)
-        echo libcmocka-dev ffmpeg
+        echo libcmocka-dev ffmpeg curl unzip
         heif_plugin libheif-plugin-x265
         ;;
+    data) echo curl ca-certificates unzip ;;
     package) echo dpkg-dev file ;;
     bench) echo g++ libopencv-contrib-dev libopencv-objdetect-dev libopencv-imgcodecs-dev ;;
     ci)

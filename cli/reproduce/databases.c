@@ -91,10 +91,18 @@ static void expect_size(const database *data, size_t people, size_t photos)
                  data->title, data->all.count, data->enroll.count, photos, people);
 }
 
+static int by_number(const void *left, const void *right)
+{
+    const char *a = ((const spf_sample *)left)->name, *b = ((const spf_sample *)right)->name;
+    return strlen(a) == strlen(b) ? strcmp(a, b) : strlen(a) < strlen(b) ? -1 : 1;
+}
+
 static spf_status load_orl(database *data, const char *path)
 {
     CLI_TRY(open_database(data, path));
     CLI_TRY(load_database(data, true, orl_enrols));
+    /* The paper gives a tie to the first person, and a folder lists s10 before s2. */
+    qsort(data->samples, data->enroll.count, sizeof *data->samples, by_number);
     expect_size(data, G_N_ELEMENTS(orl_enrolled), 400);
     return SPF_OK;
 }
