@@ -1,5 +1,6 @@
-/* The decoders. libvips reads every format, but loading its hundred shared libraries and starting
- * it takes several times as long as a whole identification. So the commonest formats go round it.
+/* The decoders. libvips could read every format, but loading its hundred shared libraries and
+ * starting it takes several times as long as a whole identification. So the commonest formats go
+ * round it.
  */
 #ifndef SPF_IO_DECODE_H
 #define SPF_IO_DECODE_H
@@ -66,7 +67,7 @@ static inline spf_row_layout spf_rows_full_size(const spf_decoding *job, int ban
 
 spf_status spf_decode_jpeg(spf_decoding *job);
 spf_status spf_decode_pnm(spf_decoding *job);
-spf_status spf_decode_png(spf_decoding *job); /* succeeds without pixels to pass a file on */
+spf_status spf_decode_png(spf_decoding *job);
 spf_status spf_decode_vips(spf_decoding *job);
 
 #endif

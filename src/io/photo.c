@@ -108,16 +108,15 @@ static spf_status check_head(const uint8_t *bytes, size_t size)
 
 static spf_status run_decoder(spf_decoding *job)
 {
+    static spf_status (*const decoders[])(spf_decoding *) = {
+        [SPF_KIND_JPEG] = spf_decode_jpeg, [SPF_KIND_PNG] = spf_decode_png,
+        [SPF_KIND_PNM] = spf_decode_pnm,   [SPF_KIND_GIF] = spf_decode_vips,
+        [SPF_KIND_BMP] = spf_decode_vips,  [SPF_KIND_TIFF] = spf_decode_vips,
+        [SPF_KIND_WEBP] = spf_decode_vips, [SPF_KIND_HEIC] = spf_decode_vips,
+    };
     SPF_TRY(check_head(job->bytes, job->size));
     job->kind = spf_kind_of(job->bytes, job->size);
-    if (job->kind == SPF_KIND_JPEG)
-        SPF_TRY(spf_decode_jpeg(job));
-    if (job->kind == SPF_KIND_PNM)
-        SPF_TRY(spf_decode_pnm(job));
-    if (job->kind == SPF_KIND_PNG)
-        SPF_TRY(spf_decode_png(job));
-    if (!job->photo.pixels)
-        SPF_TRY(spf_decode_vips(job));
+    SPF_TRY(decoders[job->kind](job));
     return turn_upright(job);
 }
 

@@ -17,9 +17,9 @@ enum { STRIP_ROWS = 16 };
 enum { MAX_GIF_PIXELS = 64000000 };
 
 static const char *const loaders[] = {
-    [SPF_KIND_PNG] = "pngload_source",    [SPF_KIND_GIF] = "gifload_source",
-    [SPF_KIND_BMP] = "magickload_buffer", [SPF_KIND_TIFF] = "tiffload_source",
-    [SPF_KIND_WEBP] = "webpload_source",  [SPF_KIND_HEIC] = "heifload_source",
+    [SPF_KIND_GIF] = "gifload_source",   [SPF_KIND_BMP] = "magickload_buffer",
+    [SPF_KIND_TIFF] = "tiffload_source", [SPF_KIND_WEBP] = "webpload_source",
+    [SPF_KIND_HEIC] = "heifload_source",
 };
 
 /* An operation writes `next` from `image`. Each image holds on to those that it is made from. */
@@ -142,8 +142,7 @@ static spf_status run(pipeline *line, spf_decoding *job)
     if (job->kind == SPF_KIND_GIF && job->photo.width * job->photo.height > MAX_GIF_PIXELS)
         return SPF_FAIL(SPF_ERR_LIMIT, "%d x %d pixels is past a GIF's limit of %d megapixels",
                         job->photo.width, job->photo.height, MAX_GIF_PIXELS / 1000000);
-    if (!job->orientation)
-        job->orientation = line->lib->vips_image_get_orientation(line->image);
+    job->orientation = line->lib->vips_image_get_orientation(line->image);
     if (!convert(line))
         return unreadable(job);
     SPF_TRY(spf_rows_start(job, layout_of(line->image, job)));
