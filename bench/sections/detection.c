@@ -3,7 +3,7 @@
 #include "sections.h"
 #include "synth/synth.h"
 
-enum { WIDTH = 640, HEIGHT = 480, MIN_SIZE = 60, FRAMES = 12, TILE = 160, MOST_FACES = 32 };
+enum { WIDTH = 640, HEIGHT = 480, MIN_SIZE = 60, FRAMES = 16, TILE = 160, MOST_FACES = 32 };
 
 typedef struct frames {
     spf_grey images[FRAMES];

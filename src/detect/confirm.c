@@ -22,7 +22,10 @@ static const float turn = (float)(15 * SPF_PI / 180);
 /* The support needed is per_doubling * log2(fits) + offset, and at least `sure_support` or, for the
  * subject in its middle, `doubtful_support`. Chosen on LFW and Caltech, and on both upside down. */
 static const float per_doubling = 3.3F, offset = -1.5F;
-static const float sure_support = 18, doubtful_support = 6;
+static const float sure_support = 22, doubtful_support = 6;
+
+/* In a group, one more face of the others' size is likely, and needs only this share of that. */
+static const float group_discount = 0.3F;
 
 /* How far a face may measure outside the sizes asked for: about one level of the pyramid. */
 static const float size_tolerance = 1.15F;
@@ -108,6 +111,17 @@ spf_status spf_finds_keep(spf_finds *finds, spf_sighting face)
     return spf_sightings_add(&finds->sure, face);
 }
 
+/* Whether at least two faces are of about this size. */
+static bool has_company(const spf_sightings *faces, spf_pose pose)
+{
+    size_t alike = 0;
+    for (size_t i = 0; i < faces->count; i++) {
+        float size = faces->items[i].pose.size;
+        alike += fabsf(size - pose.size) < 0.3F * SPF_MAX(size, pose.size);
+    }
+    return alike >= 2;
+}
+
 static bool covers_middle(spf_pose pose, spf_image photo)
 {
     return fabsf(2 * pose.x - (float)photo.width) < pose.size &&
@@ -116,13 +130,16 @@ static bool covers_middle(spf_pose pose, spf_image photo)
 
 static spf_status consider(spf_finds *finds, spf_sighting seen, spf_image photo, spf_scope scope)
 {
-    if (seen.support < least_support || overlaps_any(&finds->sure, seen.pose))
+    if (seen.support < least_support * (1 + finds->caution) ||
+        overlaps_any(&finds->sure, seen.pose))
         return SPF_OK;
     float fits = (float)photo.width * (float)photo.height / (seen.pose.size * seen.pose.size);
     float by_size = per_doubling * log2f(fits) + offset;
     float sure = fmaxf(by_size, sure_support) + finds->caution;
     if (seen.support < sure)
         SPF_TRY(look_again(&seen, photo, scope.isa));
+    if (has_company(&finds->sure, seen.pose))
+        sure *= group_discount;
     if (seen.pose.size * size_tolerance < scope.min_size ||
         seen.pose.size > scope.max_size * size_tolerance)
         return SPF_OK;

@@ -14,14 +14,15 @@
 enum {
     SHORT_SIDE = 192, /* of the copy, unless that would make the long side more than LONG_SIDE */
     LONG_SIDE = 4 * SHORT_SIDE,
-    SMALLEST_FACE = 28, /* in the copy */
+    TILTED_SIDE = 128,  /* the short side of a turned view */
+    SMALLEST_FACE = 28, /* in any view */
     CLOSE_BORDER = 5,
     LIGHT_CELL = 32 /* the light is taken as even over this many of the copy's pixels */
 };
 static const float tilt = (float)(30 * SPF_PI / 180);
 
 /* Four more views are four more chances for clutter, so a face needs this much more support. */
-static const float caution = 7;
+static const float caution = 5;
 
 /* Scans `view`, and takes what it shows into the photo's coordinates. */
 static spf_status try_view(spf_finds *finds, spf_grey view, spf_affine to_photo, spf_scope scope)
@@ -57,37 +58,39 @@ static spf_status even_light(spf_grey even, spf_grey copy, spf_isa isa)
     return SPF_OK;
 }
 
-static spf_status try_tilt(spf_finds *finds, spf_grey copy, float scale, float roll,
+/* The view is smaller than the copy and loses its corners, where a subject rarely is. It is drawn
+ * over `room`. */
+static spf_status try_tilt(spf_finds *finds, spf_grey copy, uint8_t *room, float scale, float roll,
                            spf_scope scope)
 {
-    float width = (float)copy.width, height = (float)copy.height;
-    float c = cosf(tilt), s = sinf(tilt);
-    spf_grey view;
-    SPF_TRY(spf_grey_create(&view, (int)(c * width + s * height), (int)(s * width + c * height)));
-    float x = (float)view.width / 2, y = (float)view.height / 2;
+    float shrink = fmaxf((float)SPF_MIN(copy.width, copy.height) / TILTED_SIDE, 1);
+    int width = (int)((float)copy.width / shrink), height = (int)((float)copy.height / shrink);
+    spf_grey view = {room, width, height, width};
+    float x = (float)width / 2, y = (float)height / 2;
     spf_warp(view, spf_grey_view(copy),
-             spf_affine_similarity(x, y, width / 2, height / 2, 1, roll));
-    scope.border = 0;
-    spf_status status = try_view(
-        finds, view,
-        spf_affine_similarity(x, y, scale * width / 2, scale * height / 2, scale, roll), scope);
-    free(view.pixels);
-    return status;
+             spf_affine_similarity(x, y, x * shrink, y * shrink, shrink, roll));
+    scale *= shrink;
+    scope.min_size = fmaxf(scope.min_size / shrink, SMALLEST_FACE);
+    scope.max_size /= shrink;
+    return try_view(finds, view, spf_affine_similarity(x, y, x * scale, y * scale, scale, roll),
+                    scope);
 }
 
 static spf_status try_views(spf_finds *finds, spf_grey copy, spf_grey even, float scale,
                             spf_scope scope)
 {
     spf_affine to_photo = {.xx = scale, .yy = scale};
-    SPF_TRY(try_view(finds, copy, to_photo, scope));
+    spf_scope wide = {scope.min_size, scope.max_size, CLOSE_BORDER, scope.isa}, close = wide;
+    close.min_size = fmaxf(scope.min_size, (float)SPF_MIN(copy.width, copy.height) / 3);
+    SPF_TRY(try_view(finds, copy, to_photo, close));
     if (finds->sure.count > 0)
         return SPF_OK;
     SPF_TRY(even_light(even, copy, scope.isa));
-    SPF_TRY(try_view(finds, even, to_photo, scope));
+    SPF_TRY(try_view(finds, even, to_photo, wide));
     if (finds->sure.count > 0)
         return SPF_OK;
-    SPF_TRY(try_tilt(finds, copy, scale, -tilt, scope));
-    return try_tilt(finds, copy, scale, tilt, scope);
+    SPF_TRY(try_tilt(finds, copy, even.pixels, scale, -tilt, scope));
+    return try_tilt(finds, copy, even.pixels, scale, tilt, scope);
 }
 
 spf_status spf_finds_retry(spf_finds *finds, spf_image photo, spf_scope scope)
@@ -96,8 +99,8 @@ spf_status spf_finds_retry(spf_finds *finds, spf_image photo, spf_scope scope)
     float longer = (float)SPF_MAX(photo.width, photo.height);
     float scale = fmaxf(fmaxf(shorter / SHORT_SIDE, longer / LONG_SIDE), 1);
     int width = (int)((float)photo.width / scale), height = (int)((float)photo.height / scale);
-    scope = (spf_scope){fmaxf(scope.min_size / scale, SMALLEST_FACE), scope.max_size / scale,
-                        CLOSE_BORDER, scope.isa};
+    scope.min_size = fmaxf(scope.min_size / scale, SMALLEST_FACE);
+    scope.max_size /= scale;
     if (SPF_MIN(width, height) < SMALLEST_FACE || scope.min_size > scope.max_size)
         return SPF_OK;
 

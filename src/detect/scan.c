@@ -1,7 +1,7 @@
 /* Running the cascade over a pyramid without looking at every window.
  *
  * The cascade's early stages accept a face from a pixel or two away and a level or two off. So they
- * are swept over a sparse grid, one window in twelve, and the whole cascade then spreads from the
+ * are swept over a sparse grid, one window in eight, and the whole cascade then spreads from the
  * survivors: every window that gets deep enough sends its six neighbours (left, right, above,
  * below, smaller, larger) to be judged. Around a face that visits the windows a full scan would
  * accept. */
@@ -15,7 +15,7 @@
 
 enum {
     LEVEL_STEP = 2, /* the sparse grid; it also takes every second column */
-    ROW_STEP = 3,
+    ROW_STEP = 2,
     SWEEP_STAGES = 7,  /* about 1 window in 45 passes them */
     SPREAD_DEPTH = 10, /* and 1 in 150 these */
     NEAR_DEPTH = 16,   /* from here on a window is reported */
