@@ -18,5 +18,6 @@
 #include <spectroface/gallery.h>
 #include <spectroface/method.h>
 #include <spectroface/search.h>
+#include <spectroface/track.h>
 
 #endif

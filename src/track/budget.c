@@ -1,0 +1,45 @@
+/* If a stranger passes test k with a chance of at most r_k, they pass any with a chance of at most
+ * the sum of the r_k, however the frames depend on each other (Boole's inequality). So each test is
+ * given a part of the visit's rate, and there is none once that is used up.
+ *
+ * The first look gets the most, since it decides nearly all visits. The pauses grow so that the
+ * looks see different poses and some are left for a person who stays. The shares add up to 0.8, and
+ * each look may be joined by a link that costs a quarter as much. */
+#include "track/budget.h"
+
+#include <math.h>
+
+#include "core/util.h"
+
+static const struct {
+    double share, pause;
+} looks[] = {{0.45, 0},  {0.12, 0.3}, {0.08, 0.6}, {0.05, 1.2},
+             {0.025, 3}, {0.025, 10}, {0.025, 60}, {0.025, INFINITY}};
+static const double link_share = 0.25;
+
+double spf_budget_pause(const spf_budget *budget)
+{
+    return budget->looks < SPF_COUNT(looks) ? looks[budget->looks].pause : INFINITY;
+}
+
+/* A part too small for the calibration is raised, which leaves fewer looks. */
+static double pay(spf_budget *budget, spf_allowance rate, size_t look, double fraction)
+{
+    if (look >= SPF_COUNT(looks))
+        return 0;
+    double part = fmax(rate.per_visit * looks[look].share * fraction, rate.lowest);
+    if (budget->spent + part > rate.per_visit)
+        return 0;
+    budget->spent += part;
+    return part;
+}
+
+double spf_budget_look(spf_budget *budget, spf_allowance rate)
+{
+    return pay(budget, rate, budget->looks++, 1);
+}
+
+double spf_budget_link(spf_budget *budget, spf_allowance rate)
+{
+    return pay(budget, rate, budget->looks - 1, link_share);
+}

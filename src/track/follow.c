@@ -1,0 +1,256 @@
+/* Three searches, each about ten times as costly as the one before and so used more sparingly:
+ *
+ *   1. in every frame, each face's glimpse is looked for near its last place;
+ *   2. where that fails or shows change, the detector runs on the face's surroundings;
+ *   3. when a face is lost or the rest of the picture changes, it runs on the whole frame.
+ *
+ * Place alone never continues a track: a detection that does not look like it starts a new one. */
+#include "track/follow.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "core/error.h"
+#include "core/util.h"
+#include "image/resample.h"
+
+/* Seconds between two runs of the detector, for a picture that changes and for one that does not.
+ */
+static const double busy_period = 0.1, quiet_period = 1;
+
+/* A face's surroundings reach this many of its sides past it, and it may grow or shrink so much. */
+static const float margin = 0.5F, growth = 1.35F;
+
+/* Grey levels by which a cell of the scene must change. Averaging leaves far less noise. */
+enum { CHANGE = 8 };
+
+static spf_rect rect_of(spf_box box)
+{
+    return (spf_rect){(float)box.x, (float)box.y, (float)box.width, (float)box.height};
+}
+
+bool spf_same_spot(spf_rect a, spf_rect b)
+{
+    return fabsf(2 * (a.x - b.x) + a.width - b.width) < fmaxf(a.width, b.width) &&
+           fabsf(2 * (a.y - b.y) + a.height - b.height) < fmaxf(a.height, b.height);
+}
+
+static spf_track *seen_near(spf_follower *follower, spf_rect box)
+{
+    for (spf_track *track = follower->tracks; track < follower->tracks + follower->count; track++)
+        if (track->seen && spf_same_spot(track->box, box))
+            return track;
+    return NULL;
+}
+
+/* The track, of those not seen, that the view is most like; NULL if it is like none. */
+static spf_status find_lost(spf_track **out, spf_follower *follower, const spf_view *view)
+{
+    float best = SPF_GLIMPSE_SAME;
+    for (spf_track *track = follower->tracks; track < follower->tracks + follower->count; track++) {
+        float likeness = 0;
+        if (!track->seen)
+            SPF_TRY(spf_view_likeness(&likeness, view, &track->view.glimpse, follower->find.isa));
+        if (likeness >= best) {
+            best = likeness;
+            *out = track;
+        }
+    }
+    return SPF_OK;
+}
+
+/* If need be it takes the place of the track that has been lost longest. NULL if all are seen. */
+static spf_track *start_track(spf_follower *follower)
+{
+    spf_track *place = NULL, *end = follower->tracks + follower->count;
+    if (follower->count < SPF_MAX_TRACKS) {
+        place = end;
+        place->view = (spf_view){0};
+        follower->count++;
+    } else {
+        for (spf_track *track = follower->tracks; track < end; track++)
+            if (!track->seen && (!place || track->seen_at < place->seen_at))
+                place = track;
+    }
+    if (place)
+        place->id = ++follower->last_id;
+    return place;
+}
+
+/* Gives a detected face to the track that is seen there, to a lost one, or to a new one. */
+static spf_status take_detection(spf_follower *follower, spf_image frame,
+                                 const spf_detection *where, double now)
+{
+    spf_rect box = rect_of(where->box);
+    spf_track *track = seen_near(follower, box);
+    spf_glimpse in_frame;
+    SPF_TRY(spf_glimpse_take(&in_frame, frame, box, follower->find.isa));
+    spf_view view;
+    SPF_TRY(spf_view_cut(&view, frame, where, &follower->find));
+    spf_status status = track ? SPF_OK : find_lost(&track, follower, &view);
+    /* With nothing detected, the check is all that tells a cropped face from an empty frame. */
+    bool is_face = !follower->find.cropped || view.quality > 0;
+    if (status == SPF_OK && is_face && (track || (track = start_track(follower)))) {
+        spf_view_assign(&track->view, &view);
+        track->box = box;
+        track->in_frame = in_frame;
+        track->seen = track->renewed = true;
+        track->sought_at = now;
+    }
+    spf_view_clear(&view);
+    return status;
+}
+
+static spf_status search_near(spf_follower *follower, spf_image frame, spf_track *track, double now)
+{
+    track->sought_at = now;
+    if (follower->find.cropped) {
+        spf_detection whole = {.box = {0, 0, frame.width, frame.height}};
+        return take_detection(follower, frame, &whole, now);
+    }
+    spf_rect box = track->box;
+    float reach = margin * box.width;
+    int left = (int)fmaxf(box.x - reach, 0), top = (int)fmaxf(box.y - reach, 0);
+    int right = SPF_MIN((int)(box.x + box.width + reach), frame.width);
+    int bottom = SPF_MIN((int)(box.y + box.height + reach), frame.height);
+    spf_find_options find = follower->find;
+    find.choice = SPF_FACE_CENTER;
+    find.min_size = SPF_MAX((int)(box.width / growth), find.min_size);
+    find.max_size = SPF_MIN((int)(box.width * growth), find.max_size ? find.max_size : INT32_MAX);
+    if (right <= left || bottom <= top || find.max_size < find.min_size)
+        return SPF_OK;
+
+    spf_image part = spf_image_part(frame, (spf_box){left, top, right - left, bottom - top});
+    spf_detection found;
+    size_t count;
+    SPF_TRY(spf_detect(&found, &count, 1, &part, &find));
+    if (count == 0)
+        return SPF_OK;
+    found.box.x += left;
+    found.box.y += top;
+    return take_detection(follower, frame, &found, now);
+}
+
+/* Runs the first two searches for the tracks of the last frame, and tells whether any is lost. */
+static spf_status follow_tracks(bool *lost, spf_follower *follower, spf_image frame, double now)
+{
+    spf_track *followed[SPF_MAX_TRACKS];
+    size_t count = 0;
+    for (spf_track *track = follower->tracks; track < follower->tracks + follower->count; track++) {
+        if (track->seen)
+            followed[count++] = track;
+        track->seen = track->renewed = false;
+    }
+    float likeness[SPF_MAX_TRACKS];
+    for (size_t i = 0; i < count; i++) {
+        spf_track *track = followed[i];
+        spf_rect box = track->box;
+        SPF_TRY(spf_glimpse_find(&likeness[i], &box, &track->in_frame, frame, follower->find.isa));
+        if (likeness[i] >= SPF_GLIMPSE_SAME && !seen_near(follower, box)) {
+            track->box = box;
+            track->seen = true;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        spf_track *track = followed[i];
+        double period = likeness[i] < SPF_GLIMPSE_STILL ? busy_period : quiet_period;
+        if (!track->seen || now - track->sought_at >= period)
+            SPF_TRY(search_near(follower, frame, track, now));
+        *lost |= !seen_near(follower, track->box);
+    }
+    return SPF_OK;
+}
+
+static bool has_changed(spf_follower *follower, const uint8_t *scene, spf_image frame)
+{
+    float across = (float)frame.width / SPF_SCENE_WIDTH,
+          down = (float)frame.height / SPF_SCENE_HEIGHT;
+    for (int i = 0; i < SPF_SCENE_WIDTH * SPF_SCENE_HEIGHT; i++) {
+        if (abs(scene[i] - follower->scene[i]) < CHANGE)
+            continue;
+        int x = i % SPF_SCENE_WIDTH, y = i / SPF_SCENE_WIDTH;
+        if (!seen_near(follower, (spf_rect){(float)x * across, (float)y * down, across, down}))
+            return true;
+    }
+    return false;
+}
+
+static spf_status scan_if_due(spf_follower *follower, spf_image frame, bool urgent, double now)
+{
+    double waited = follower->has_scanned && !urgent ? now - follower->scanned_at : INFINITY;
+    if (waited < busy_period)
+        return SPF_OK;
+    uint8_t scene[sizeof follower->scene];
+    SPF_TRY(spf_resample((spf_grey){scene, SPF_SCENE_WIDTH, SPF_SCENE_HEIGHT, SPF_SCENE_WIDTH},
+                         frame, spf_image_rect(frame), follower->find.isa));
+    if (waited < quiet_period && !has_changed(follower, scene, frame))
+        return SPF_OK;
+
+    spf_find_options find = follower->find;
+    find.choice = SPF_FACE_ALL;
+    spf_detection found[SPF_MAX_TRACKS];
+    size_t count;
+    SPF_TRY(spf_detect(found, &count, SPF_MAX_TRACKS, &frame, &find));
+    for (size_t i = 0; i < count; i++)
+        if (!seen_near(follower, rect_of(found[i].box)))
+            SPF_TRY(take_detection(follower, frame, &found[i], now));
+    memcpy(follower->scene, scene, sizeof scene);
+    follower->has_scanned = true;
+    follower->scanned_at = now;
+    return SPF_OK;
+}
+
+/* Higher for the face to prefer. The one chosen so far has an edge, so that two do not alternate.
+ */
+static float claim_of(const spf_track *track, spf_image frame, spf_face_choice choice)
+{
+    spf_rect box = track->box;
+    float edge = track->chosen ? 0.2F * box.width : 0;
+    if (choice == SPF_FACE_LARGEST)
+        return edge + box.width;
+    return edge - hypotf(box.x + (box.width - (float)frame.width) / 2,
+                         box.y + (box.height - (float)frame.height) / 2);
+}
+
+static void choose(spf_follower *follower, spf_image frame)
+{
+    spf_face_choice choice = follower->find.choice;
+    spf_track *best = NULL, *end = follower->tracks + follower->count;
+    for (spf_track *track = follower->tracks; track < end; track++)
+        if (track->seen &&
+            (!best || claim_of(track, frame, choice) > claim_of(best, frame, choice)))
+            best = track;
+    for (spf_track *track = follower->tracks; track < end; track++)
+        track->chosen = choice == SPF_FACE_ALL ? track->seen : track == best;
+}
+
+static void forget_old_tracks(spf_follower *follower, double now)
+{
+    for (size_t i = follower->count; i-- > 0;) {
+        spf_track *track = &follower->tracks[i];
+        if (track->seen) {
+            track->seen_at = now;
+        } else if (now - track->seen_at > follower->linger) {
+            spf_view_clear(&track->view);
+            *track = follower->tracks[--follower->count];
+        }
+    }
+}
+
+spf_status spf_follower_step(spf_follower *follower, spf_image frame, double now)
+{
+    bool lost = false;
+    spf_status status = follow_tracks(&lost, follower, frame, now);
+    if (status == SPF_OK)
+        status = scan_if_due(follower, frame, lost, now);
+    forget_old_tracks(follower, now);
+    choose(follower, frame);
+    return status;
+}
+
+void spf_follower_clear(spf_follower *follower)
+{
+    while (follower->count > 0)
+        spf_view_clear(&follower->tracks[--follower->count].view);
+    follower->has_scanned = false;
+}

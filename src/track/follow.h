@@ -1,0 +1,45 @@
+/* Following faces from frame to frame, without asking whose they are. */
+#ifndef SPF_TRACK_FOLLOW_H
+#define SPF_TRACK_FOLLOW_H
+
+#include <spectroface/track.h>
+
+#include "track/glimpse.h"
+
+/* One face for as long as each sight of it looks like the one before. */
+typedef struct spf_track {
+    uint64_t id;  /* from 1 */
+    bool seen;    /* in the latest frame */
+    bool chosen;  /* seen, and among the faces that the options ask for */
+    bool renewed; /* `view` is from the latest frame */
+    spf_rect box;
+    spf_view view;
+    spf_glimpse in_frame; /* of `box`, when `view` was cut */
+    double seen_at, sought_at;
+} spf_track;
+
+enum { SPF_SCENE_WIDTH = 64, SPF_SCENE_HEIGHT = 48 };
+
+/* Starts as all zero but for `find` and `linger`. */
+typedef struct spf_follower {
+    spf_find_options find;
+    double linger; /* seconds for which a track that is not seen can resume */
+    spf_track tracks[SPF_MAX_TRACKS];
+    size_t count;
+    uint64_t last_id;
+
+    bool has_scanned;
+    double scanned_at;
+    uint8_t scene[SPF_SCENE_HEIGHT * SPF_SCENE_WIDTH]; /* the frame then, averaged down */
+} spf_follower;
+
+/* Brings the tracks up to a grey frame. */
+spf_status spf_follower_step(spf_follower *follower, spf_image frame, double now);
+
+/* Drops all tracks. */
+void spf_follower_clear(spf_follower *follower);
+
+/* Whether two boxes lie too close to be two faces. */
+bool spf_same_spot(spf_rect a, spf_rect b);
+
+#endif

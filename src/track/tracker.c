@@ -1,0 +1,318 @@
+/* The public tracker: keeps a visit for each track, and decides when to report it. */
+#include <math.h>
+#include <string.h>
+
+#include "core/error.h"
+#include "core/util.h"
+#include "track/visit.h"
+
+/* Seconds that somebody is given to be recognised before they are reported as unknown: if their
+ * face does not change, and at the most. */
+static const double short_patience = 1, long_patience = 3;
+
+/* An unknown face seen for fewer seconds is taken for a slip of the detector. */
+static const double shortest_visit = 0.1;
+
+/* Seconds for which a doubted name is kept, and between two readings of the gallery's revision. */
+static const double grace = 1, poll_period = 0.2;
+
+static const double longest_linger = 3600;
+
+spf_tracker_options spf_tracker_defaults(void)
+{
+    return (spf_tracker_options){.find = spf_find_defaults(), .linger = 2};
+}
+
+static double age_of(const spf_tracker *tracker, spf_sight sight)
+{
+    return tracker->now - sight.moment.seconds;
+}
+
+/* The other visit that is reported under this one's name. */
+static spf_visit *namesake_of(spf_tracker *tracker, const spf_visit *visit)
+{
+    SPF_EACH_VISIT (other, tracker)
+        if (other != visit && other->number && spf_visit_is_named(visit) &&
+            strcmp(other->reported.person.name, visit->identity.person.name) == 0)
+            return other;
+    return NULL;
+}
+
+static bool is_overdue(const spf_tracker *tracker, const spf_visit *visit)
+{
+    bool settled = !visit->pending.view.face && !visit->resembles;
+    return visit->in_view &&
+           age_of(tracker, visit->first) >= (settled ? short_patience : long_patience);
+}
+
+/* Whether a visit took the place of a lost one: in its spot, or at a cut from one frame to the
+ * next. */
+static bool replaces(const spf_tracker *tracker, const spf_visit *visit, const spf_visit *lost)
+{
+    double gap = visit->first.moment.seconds - lost->last.moment.seconds;
+    return !lost->in_view && lost->key < visit->key && gap >= 0 &&
+           (gap < 1.5 * tracker->frame_period || spf_same_spot(lost->last.box, visit->first.box));
+}
+
+static spf_visit *first_replaced(spf_tracker *tracker, const spf_visit *visit)
+{
+    spf_visit *first = NULL;
+    SPF_EACH_VISIT (other, tracker)
+        if (replaces(tracker, visit, other) && (!first || other->key < first->key))
+            first = other;
+    return first;
+}
+
+static void end_visit(spf_tracker *tracker, spf_visit *visit);
+
+static void report_arrival(spf_tracker *tracker, spf_visit *visit, const spf_identity *as)
+{
+    for (spf_visit *gone; (gone = first_replaced(tracker, visit));)
+        end_visit(tracker, gone);
+    visit->number = ++tracker->last_number;
+    visit->reported = *as;
+    spf_visit_report(tracker, visit, SPF_ARRIVE);
+}
+
+/* Brings what has been reported of a visit in line with what is known. Of two faces with one name,
+ * the later stays unknown. It may close the visit. */
+static void update_report(spf_tracker *tracker, spf_visit *visit, bool hurry)
+{
+    spf_visit *namesake = namesake_of(tracker, visit);
+    if (namesake && !namesake->in_view &&
+        (!visit->number || namesake->last.moment.seconds <= visit->first.moment.seconds)) {
+        spf_visit_resume(tracker, namesake, visit);
+        return;
+    }
+    const spf_identity *as = namesake ? &(spf_identity){0} : &visit->identity;
+    if (visit->number) {
+        if (as->verdict == visit->reported.verdict &&
+            strcmp(as->person.name, visit->reported.person.name) == 0)
+            return;
+        if (!visit->in_view && visit->reported.verdict != SPF_UNKNOWN) {
+            spf_visit_close(tracker, visit);
+            return;
+        }
+        spf_visit_report(tracker, visit, SPF_LEAVE);
+        visit->first = visit->last;
+    } else if (as->verdict == SPF_UNKNOWN &&
+               (visit->seconds_seen < shortest_visit || !(hurry || is_overdue(tracker, visit)))) {
+        return;
+    }
+    report_arrival(tracker, visit, as);
+}
+
+static void end_visit(spf_tracker *tracker, spf_visit *visit)
+{
+    update_report(tracker, visit, true);
+    spf_visit_close(tracker, visit);
+}
+
+/* Examines and reports the visits in view or the others, oldest first. */
+static spf_status attend(spf_tracker *tracker, bool in_view, bool hurry)
+{
+    SPF_EACH_VISIT (visit, tracker) {
+        if (visit->in_view != in_view)
+            continue;
+        bool last_chance = !in_view && age_of(tracker, visit->last) > tracker->options.linger / 2;
+        SPF_TRY(spf_visit_examine(tracker, visit, hurry || last_chance));
+    }
+    SPF_EACH_VISIT (visit, tracker)
+        if (visit->in_view == in_view)
+            update_report(tracker, visit, hurry && in_view);
+    return SPF_OK;
+}
+
+/* The one that was last seen longest ago, of those that `may_end`. */
+static spf_visit *longest_gone(spf_tracker *tracker,
+                               bool (*may_end)(spf_tracker *, const spf_visit *))
+{
+    spf_visit *found = NULL;
+    SPF_EACH_VISIT (visit, tracker)
+        if ((!found || visit->last.moment.seconds < found->last.moment.seconds) &&
+            may_end(tracker, visit))
+            found = visit;
+    return found;
+}
+
+static bool is_lost(spf_tracker *tracker, const spf_visit *visit)
+{
+    (void)tracker;
+    return !visit->in_view;
+}
+
+/* A visit outlasts its lingering while a face that came in time may yet prove to continue it. */
+static bool is_over(spf_tracker *tracker, const spf_visit *visit)
+{
+    double linger = tracker->options.linger;
+    if (visit->in_view || age_of(tracker, visit->last) <= linger)
+        return false;
+    SPF_EACH_VISIT (other, tracker)
+        if (!other->number && (!other->placed || other->resembles == visit->key) &&
+            other->first.moment.seconds - visit->last.moment.seconds <= linger &&
+            age_of(tracker, other->first) <= long_patience + linger && other != visit)
+            return false;
+    return true;
+}
+
+static spf_visit *open_visit(spf_tracker *tracker, uint64_t track, spf_sight first)
+{
+    spf_visit *visit = tracker->visits;
+    while (visit < tracker->visits + SPF_MAX_VISITS && visit->key)
+        visit++;
+    if (visit == tracker->visits + SPF_MAX_VISITS) {
+        visit = longest_gone(tracker, is_lost);
+        end_visit(tracker, visit);
+    }
+    tracker->places_used = SPF_MAX(tracker->places_used, (size_t)(visit - tracker->visits) + 1);
+    *visit = (spf_visit){.key = ++tracker->last_key, .track = track, .first = first};
+    return visit;
+}
+
+/* A face that has not fitted its name for a while starts anew, from when the doubt began. */
+static spf_visit *visit_of(spf_tracker *tracker, const spf_track *track, spf_sight now)
+{
+    SPF_EACH_VISIT (visit, tracker) {
+        if (visit->track != track->id)
+            continue;
+        if (!visit->doubted || age_of(tracker, visit->doubted_since) < grace)
+            return visit;
+        visit->last = visit->doubted_since;
+        visit->track = 0;
+        visit->in_view = false;
+        spf_view_clear(&visit->pending.view);
+        return open_visit(tracker, track->id, visit->last);
+    }
+    return open_visit(tracker, track->id, now);
+}
+
+static void note_departures(spf_tracker *tracker)
+{
+    const spf_follower *follower = &tracker->follower;
+    SPF_EACH_VISIT (visit, tracker) {
+        if (!visit->in_view)
+            continue;
+        visit->seconds_seen += tracker->frame_period;
+        visit->in_view = false;
+        for (size_t i = 0; i < follower->count; i++)
+            visit->in_view |= follower->tracks[i].chosen && follower->tracks[i].id == visit->track;
+    }
+}
+
+static spf_status note_sights(spf_tracker *tracker, spf_moment moment)
+{
+    for (size_t i = 0; i < tracker->follower.count; i++) {
+        const spf_track *track = &tracker->follower.tracks[i];
+        if (!track->chosen)
+            continue;
+        spf_sight sight = {moment, track->box};
+        spf_visit *visit = visit_of(tracker, track, sight);
+        visit->in_view = true;
+        visit->last = sight;
+        if (track->renewed || !visit->looked.face)
+            SPF_TRY(spf_visit_offer(tracker, visit, &track->view));
+    }
+    return SPF_OK;
+}
+
+static spf_status step(spf_tracker *tracker, spf_image frame, spf_moment moment)
+{
+    tracker->frame_period = isinf(tracker->now) ? 0 : moment.seconds - tracker->now;
+    tracker->now = moment.seconds;
+    if (tracker->now - tracker->polled_at >= poll_period) {
+        SPF_TRY(spf_tracker_poll(tracker));
+        tracker->polled_at = tracker->now;
+    }
+    SPF_TRY(spf_follower_step(&tracker->follower, frame, tracker->now));
+    /* Tracks that have just ended are placed before those that follow them. */
+    note_departures(tracker);
+    SPF_TRY(attend(tracker, false, false));
+    SPF_TRY(note_sights(tracker, moment));
+    SPF_TRY(attend(tracker, true, false));
+    for (spf_visit *visit; (visit = longest_gone(tracker, is_over));)
+        end_visit(tracker, visit);
+    return SPF_OK;
+}
+
+spf_status spf_tracker_feed(spf_tracker *tracker, const spf_image *frame, spf_moment moment)
+{
+    SPF_REQUIRE(tracker);
+    SPF_REQUIRE(isfinite(moment.seconds) && moment.seconds >= tracker->now);
+    SPF_TRY(spf_image_check(frame));
+    spf_image grey;
+    uint8_t *owned;
+    SPF_TRY(spf_image_to_grey(&grey, &owned, frame));
+    spf_status status = step(tracker, grey, moment);
+    free(owned);
+    return status;
+}
+
+spf_status spf_tracker_settle(spf_tracker *tracker)
+{
+    SPF_REQUIRE(tracker);
+    SPF_TRY(spf_tracker_poll(tracker));
+    return attend(tracker, true, true);
+}
+
+spf_status spf_tracker_finish(spf_tracker *tracker)
+{
+    SPF_REQUIRE(tracker);
+    spf_follower_clear(&tracker->follower);
+    note_departures(tracker);
+    spf_status status = spf_tracker_poll(tracker);
+    if (status == SPF_OK)
+        status = attend(tracker, false, true);
+    for (spf_visit *visit; (visit = longest_gone(tracker, is_lost));)
+        end_visit(tracker, visit);
+    return status;
+}
+
+static spf_status start(spf_tracker *tracker)
+{
+    spf_tracker_options *options = &tracker->options;
+    SPF_TRY(spf_find_options_check(&tracker->follower.find, &options->find));
+    if (options->find.choice == SPF_FACE_DOMINANT)
+        return SPF_FAIL(SPF_ERR_ARGUMENT,
+                        "a tracker follows all faces, the largest or the central one");
+    if (!(options->linger >= 0 && options->linger <= longest_linger))
+        return SPF_FAIL(SPF_ERR_ARGUMENT, "a visit may linger for 0 to %g seconds, not %g",
+                        longest_linger, options->linger);
+    tracker->follower.linger = options->linger;
+    tracker->now = tracker->polled_at = -INFINITY;
+    SPF_TRY(spf_matcher_start(&tracker->matcher, options->find.isa));
+    return spf_tracker_poll(tracker);
+}
+
+spf_status spf_tracker_create(spf_tracker **out, spf_gallery *gallery,
+                              const spf_tracker_options *options, spf_event_fn *receive, void *user)
+{
+    SPF_REQUIRE(out);
+    *out = NULL;
+    SPF_REQUIRE(gallery && receive);
+    spf_tracker *tracker = calloc(1, sizeof *tracker);
+    if (!tracker)
+        return SPF_FAIL_MEMORY();
+    tracker->gallery = gallery;
+    tracker->options = options ? *options : spf_tracker_defaults();
+    tracker->receive = receive;
+    tracker->user = user;
+    spf_status status = start(tracker);
+    if (status == SPF_OK)
+        *out = tracker;
+    else
+        spf_tracker_free(tracker);
+    return status;
+}
+
+void spf_tracker_free(spf_tracker *tracker)
+{
+    if (!tracker)
+        return;
+    SPF_EACH_VISIT (visit, tracker) {
+        visit->number = 0;
+        spf_visit_close(tracker, visit);
+    }
+    spf_follower_clear(&tracker->follower);
+    spf_matcher_clear(&tracker->matcher);
+    free(tracker);
+}
