@@ -5,6 +5,8 @@ extern const cli_command cli_enroll;
 extern const cli_command cli_identify;
 extern const cli_command cli_verify;
 extern const cli_command cli_compare;
+extern const cli_command cli_explain;
+extern const cli_command cli_watch;
 extern const cli_command cli_list;
 extern const cli_command cli_info;
 extern const cli_command cli_remove;
@@ -23,6 +25,8 @@ const cli_command *const cli_commands[] = {
     &cli_identify,
     &cli_verify,
     &cli_compare,
+    &cli_explain,
+    &cli_watch,
     &cli_list,
     &cli_info,
     &cli_remove,

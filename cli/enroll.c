@@ -7,6 +7,7 @@
 #include "common/console.h"
 #include "common/gallery.h"
 #include "common/text.h"
+#include "common/video.h"
 
 /* Looking for a new face among all the others grows with the gallery, which enrolling must not. */
 enum { DUPLICATE_CHECK_PHOTOS = 3000 };
@@ -206,10 +207,10 @@ static spf_status run(char **operands)
     if (!is_yet_to_be_made(s.path))
         CLI_TRY(open_gallery(&s));
 
-    s.batch = cli_batch_open(operands + 1);
+    spf_find_options find = cli_find_options(cli_gallery_cropped(&s.info), SPF_FACE_DOMINANT);
+    CLI_TRY(cli_batch_open_with_videos(&s.batch, operands + 1, &find, given_name));
     cli_batch_need_names(s.batch, given_name);
     s.rows = open_rows(s.batch);
-    spf_find_options find = cli_find_options(cli_gallery_cropped(&s.info), SPF_FACE_DOMINANT);
     CLI_TRY(cli_batch_run(s.batch, &find, "Enrolling", enrol_run, &s));
     return summarise(&s);
 }
@@ -232,6 +233,8 @@ const cli_command cli_enroll = {
                "with one subfolder for each person; or a CSV list with path,name columns. A photo "
                "must show one face, or one that is clearly the largest, and that face must not be "
                "too small, dark or blurred.\n"
+               "With --name, an INPUT may also be a YUV4MPEG2 video, or - for one on standard "
+               "input. Up to five good, varied frames of its one person are enrolled.\n"
                "A photo is printed as enrolled once it is on disk. Enrolling it again adds "
                "nothing, so an interrupted command can be repeated. A gallery remembers --method "
                "and --cropped from its first enrolment.",

@@ -2,13 +2,16 @@
 #include "common/answer.h"
 #include "common/command.h"
 #include "common/console.h"
+#include "common/files.h"
 #include "common/gallery.h"
+#include "draw/boxes.h"
 
 /* Bounds a run's answers when --top asks for very many candidates. */
 enum { RUN_CANDIDATES = 200000 };
 
 static size_t top = 3;
 static bool closed_set;
+static const char *out_folder;
 
 typedef struct search {
     spf_gallery *gallery;
@@ -42,6 +45,8 @@ static spf_status identify_run(void *user, cli_photo *photos, size_t count)
                                              faces->len, &s->options);
     for (size_t i = 0, first = 0; i < count && status == SPF_OK; first += photos[i++].faces.count)
         print_photo(s->rows, &photos[i], answers + first);
+    if (status == SPF_OK && out_folder)
+        cli_save_with_boxes(out_folder, photos, count, answers);
     spf_answers_clear(answers, faces->len);
     g_free(answers);
     return status;
@@ -59,6 +64,7 @@ static spf_status run(char **operands)
         cli_warn("nobody is enrolled in %s", operands[0]);
 
     g_autoptr(cli_batch) batch = cli_batch_open(operands + 1);
+    CLI_TRY(out_folder ? cli_output_folder(out_folder) : SPF_OK);
     size_t candidates = CLAMP(info.people, 1, top);
     batch->run_faces = CLAMP(RUN_CANDIDATES / candidates, 1, batch->run_faces);
     spf_find_options find = cli_find_options(cli_gallery_cropped(&info), SPF_FACE_ALL);
@@ -74,6 +80,8 @@ static const cli_option options[] = {
     {"top", "K", "List the K most alike people (default: 3)", CLI_COUNT, &top, 1, G_MAXINT},
     {"closed-set", NULL, "Everybody is enrolled, so always name the nearest person", CLI_FLAG,
      .target = &closed_set},
+    {"out", "FOLDER", "Save each photo there with boxes and names, as STEM-named.jpg", CLI_TEXT,
+     .target = &out_folder},
     CLI_OPTION_FALSE_MATCH(
         "The share of strangers' photos that may get a name (default: " G_STRINGIFY(
             SPF_IDENTIFY_FALSE_MATCH) ")"),

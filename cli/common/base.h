@@ -22,6 +22,7 @@
             return failure;                                                                        \
     } while (0)
 
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(spf_photo, spf_photo_clear)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(spf_face, spf_face_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(spf_gallery, spf_gallery_close)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(spf_photo_info, spf_photo_list_free)

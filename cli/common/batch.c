@@ -54,7 +54,7 @@ void cli_photo_fail(cli_photo *photo, spf_status status, const char *reason)
 
 void cli_photo_load(cli_photo *photo, const spf_find_options *find)
 {
-    if (photo->status != SPF_OK)
+    if (photo->status != SPF_OK || photo->faces.count > 0)
         return;
     spf_status status = spf_faces_load(&photo->faces, photo->input.path, photo->input.mask, find);
     if (status == SPF_ERR_FACE)

@@ -47,7 +47,7 @@ spf_status cli_batch_run(cli_batch *batch, const spf_find_options *find, const c
 spf_status cli_batch_samples(spf_samples *out, cli_batch *batch, const spf_find_options *find,
                              bool named);
 
-/* Finds the faces in photo->input, unless the photo has failed. May run on many threads. */
+/* Finds the faces in photo->input, unless it has failed or has them. May run on many threads. */
 void cli_photo_load(cli_photo *photo, const spf_find_options *find);
 void cli_photo_fail(cli_photo *photo, spf_status status, const char *reason);
 void cli_photo_clear(cli_photo *photo);

@@ -103,18 +103,9 @@ static point point_at(const series *line, guint index)
     return g_array_index(line->points, point, index);
 }
 
-static char *shortened(const char *label)
-{
-    g_autofree char *valid = cli_text_valid(label);
-    if (g_utf8_strlen(valid, -1) <= LONGEST_LABEL)
-        return g_steal_pointer(&valid);
-    *g_utf8_offset_to_pointer(valid, LONGEST_LABEL - 1) = '\0';
-    return g_strconcat(valid, "…", NULL);
-}
-
 void plot_add_series(plot *chart, const char *label, size_t colour, plot_style style)
 {
-    series line = {shortened(label), plot_colour(colour), style,
+    series line = {cli_text_shortened(label, LONGEST_LABEL), plot_colour(colour), style,
                    g_array_new(FALSE, FALSE, sizeof(point))};
     g_array_append_val(chart->series, line);
 }

@@ -49,12 +49,27 @@ bool cli_text_is_printable(const char *text)
     return !*skip_plain(text, false);
 }
 
+static int width_of_first(const char *text)
+{
+    gunichar point = g_utf8_get_char(text);
+    return g_unichar_iszerowidth(point) ? 0 : g_unichar_iswide(point) ? 2 : 1;
+}
+
 int cli_text_width(const char *text)
 {
     int width = 0;
-    for (; *text; text = g_utf8_next_char(text)) {
-        gunichar point = g_utf8_get_char(text);
-        width += g_unichar_iszerowidth(point) ? 0 : g_unichar_iswide(point) ? 2 : 1;
-    }
+    for (; *text; text = g_utf8_next_char(text))
+        width += width_of_first(text);
     return width;
+}
+
+char *cli_text_shortened(const char *text, int columns)
+{
+    g_autofree char *printable = cli_text_printable(text);
+    if (cli_text_width(printable) <= columns)
+        return g_steal_pointer(&printable);
+    const char *end = printable;
+    while ((columns -= width_of_first(end)) > 0)
+        end = g_utf8_next_char(end);
+    return g_strdup_printf("%.*s…", (int)(end - printable), printable);
 }

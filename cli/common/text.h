@@ -15,6 +15,9 @@ bool cli_text_is_printable(const char *text);
 /* The columns that printable text takes on a terminal. */
 int cli_text_width(const char *text);
 
+/* A printable copy that takes at most this many columns, with an ellipsis if it was cut. */
+char *cli_text_shortened(const char *text, int columns);
+
 /* The ending of a noun that follows a count. */
 static inline const char *cli_plural(size_t count)
 {

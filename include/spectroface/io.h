@@ -59,6 +59,10 @@ SPF_API void spf_bytes_clear(spf_bytes *bytes);
  * whole or not at all. */
 SPF_API spf_status spf_image_save(const char *path, const spf_image *image);
 
+/* Draws the text of an SVG picture, in colour and on white. It is for a program's own drawings, not
+ * for files from others. Release *out with spf_photo_clear(). */
+SPF_API spf_status spf_svg_render(spf_photo *out, const char *svg);
+
 /* One photo to read. Whether it can be read shows when it is loaded. */
 typedef struct spf_input {
     const char *path;

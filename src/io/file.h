@@ -13,7 +13,8 @@ typedef enum spf_kind {
     SPF_KIND_BMP,
     SPF_KIND_TIFF,
     SPF_KIND_WEBP,
-    SPF_KIND_HEIC
+    SPF_KIND_HEIC,
+    SPF_KIND_SVG /* only from spf_svg_render() */
 } spf_kind;
 
 /* This much of a file's start tells its kind. */

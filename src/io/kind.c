@@ -47,8 +47,8 @@ spf_kind spf_kind_of(const uint8_t *bytes, size_t size)
 
 const char *spf_kind_name(spf_kind kind)
 {
-    static const char *const names[] = {"unknown", "JPEG", "PNG",  "GIF", "PGM or PPM",
-                                        "BMP",     "TIFF", "WebP", "HEIC"};
+    static const char *const names[] = {"unknown", "JPEG", "PNG",  "GIF",  "PGM or PPM",
+                                        "BMP",     "TIFF", "WebP", "HEIC", "SVG"};
     return names[kind];
 }
 

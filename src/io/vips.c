@@ -19,7 +19,7 @@ enum { MAX_GIF_PIXELS = 64000000 };
 static const char *const loaders[] = {
     [SPF_KIND_GIF] = "gifload_source",   [SPF_KIND_BMP] = "magickload_buffer",
     [SPF_KIND_TIFF] = "tiffload_source", [SPF_KIND_WEBP] = "webpload_source",
-    [SPF_KIND_HEIC] = "heifload_source",
+    [SPF_KIND_HEIC] = "heifload_source", [SPF_KIND_SVG] = "svgload_source",
 };
 
 /* An operation writes `next` from `image`. Each image holds on to those that it is made from. */
