@@ -46,7 +46,8 @@ static double greatest(uint8_t *values, int window)
 static double middle(uint8_t *values, int window)
 {
     qsort(values, (size_t)window * (size_t)window, 1, by_value);
-    return values[window * window / 2];
+    int median = values[window * window / 2];
+    return median;
 }
 
 static double normalised(uint8_t *values, int window)
@@ -146,8 +147,9 @@ static void the_wavelet_matches_its_formula(void **state)
     spf_random random = {2};
     spf_image src = picture(&random, MOST, MOST);
     double plane[MOST][MOST];
-    for (int i = 0; i < MOST * MOST; i++)
-        plane[i / MOST][i % MOST] = spf_image_row(src, i / MOST)[i % MOST];
+    for (int y = 0; y < MOST; y++)
+        for (int x = 0; x < MOST; x++)
+            plane[y][x] = spf_image_row(src, y)[x];
     for (int levels = 0, side = MOST; levels <= 3; levels++, side /= 2) {
         float band[MOST * MOST];
         assert_ok(spf_wavelet_low_band(band, src, levels, SPF_ISA_BEST));

@@ -1,3 +1,4 @@
+/* Framing the head, and choosing between the user's mask and our own segmentation. */
 #include "methods/vote/head.h"
 
 #include <string.h>

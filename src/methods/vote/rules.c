@@ -1,3 +1,4 @@
+/* The rules of the voting paper's section V, and reading them from a spec. */
 #include "methods/vote/rules.h"
 
 #include <ctype.h>
