@@ -12,6 +12,13 @@ static spf_gallery *gallery;
 static uint8_t scene[WIDTH * HEIGHT]; /* a new photo of person 3 */
 static VipsImage *grey, *colour;
 
+/* The encoder that writes this test's HEIC files leaks. */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier) */
+__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void)
+{
+    return "leak:libx265";
+}
+
 /* Holds the images that a test makes, until the end. */
 static VipsImage **slot(void)
 {
