@@ -40,7 +40,8 @@ typedef struct spf_decoding {
 
 spf_decoding spf_decoding_start(const spf_load_options *options);
 
-/* Reads the file, decodes it and turns it upright. */
+/* Decodes the bytes, or the file, and turns the photo upright. A kind that is set is believed. */
+spf_status spf_decoding_run(spf_photo *out, spf_decoding job, const void *bytes, size_t size);
 spf_status spf_decoding_load(spf_photo *out, spf_decoding job, const char *path);
 
 /* Takes the size from the file's header: checks the limits and sets the photo's size and scale. */

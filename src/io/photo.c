@@ -113,9 +113,12 @@ static spf_status run_decoder(spf_decoding *job)
         [SPF_KIND_PNM] = spf_decode_pnm,   [SPF_KIND_GIF] = spf_decode_vips,
         [SPF_KIND_BMP] = spf_decode_vips,  [SPF_KIND_TIFF] = spf_decode_vips,
         [SPF_KIND_WEBP] = spf_decode_vips, [SPF_KIND_HEIC] = spf_decode_vips,
+        [SPF_KIND_SVG] = spf_decode_vips,
     };
-    SPF_TRY(check_head(job->bytes, job->size));
-    job->kind = spf_kind_of(job->bytes, job->size);
+    if (job->kind == SPF_KIND_NONE) {
+        SPF_TRY(check_head(job->bytes, job->size));
+        job->kind = spf_kind_of(job->bytes, job->size);
+    }
     SPF_TRY(decoders[job->kind](job));
     return turn_upright(job);
 }
@@ -127,7 +130,7 @@ spf_decoding spf_decoding_start(const spf_load_options *options)
                           .backdrop = 255};
 }
 
-static spf_status decode(spf_photo *out, spf_decoding job, const void *bytes, size_t size)
+spf_status spf_decoding_run(spf_photo *out, spf_decoding job, const void *bytes, size_t size)
 {
     job.bytes = bytes;
     job.size = size;
@@ -143,7 +146,7 @@ spf_status spf_decoding_load(spf_photo *out, spf_decoding job, const char *path)
 {
     spf_bytes file;
     SPF_TRY(spf_file_read(&file, path, SPF_MAX_PHOTO_BYTES, check_head));
-    spf_status status = decode(out, job, file.data, file.size);
+    spf_status status = spf_decoding_run(out, job, file.data, file.size);
     spf_bytes_clear(&file);
     return status;
 }
@@ -154,7 +157,7 @@ spf_status spf_photo_decode(spf_photo *out, const void *bytes, size_t size,
     SPF_REQUIRE(out);
     *out = (spf_photo){0};
     SPF_REQUIRE(bytes);
-    return decode(out, spf_decoding_start(options), bytes, size);
+    return spf_decoding_run(out, spf_decoding_start(options), bytes, size);
 }
 
 spf_status spf_photo_load(spf_photo *out, const char *path, const spf_load_options *options)

@@ -11,12 +11,6 @@ spf_status spf_svg_render(spf_photo *out, const char *svg)
     *out = (spf_photo){0};
     SPF_REQUIRE(svg);
     spf_decoding job = spf_decoding_start(&(spf_load_options){.colour = true});
-    job.bytes = (const uint8_t *)svg;
-    job.size = strlen(svg);
     job.kind = SPF_KIND_SVG;
-    spf_status status = spf_decode_vips(&job);
-    if (status != SPF_OK)
-        spf_photo_clear(&job.photo);
-    *out = job.photo;
-    return status;
+    return spf_decoding_run(out, job, svg, strlen(svg));
 }
