@@ -102,16 +102,17 @@ spf_status spf_basis_load(spf_basis **out, const spf_layout *layout, bool energi
 static void project_energies(float out[SPF_STRIP], const spf_subspace_kernels *kernels,
                              const float *strip, spf_shape shape, const float *face)
 {
-    float twice[2 * SPF_STACK_SIDE], projected[SPF_STRIP];
     memset(out, 0, SPF_STRIP * sizeof *out);
+    if (shape.turns == 1) {
+        kernels->add_energies(out, face, shape.columns, shape.length, strip, shape.length);
+        return;
+    }
+    float twice[2 * SPF_STACK_SIDE]; /* holds every rotation of a column */
     for (size_t column = 0; column < shape.columns; column++) {
         memcpy(twice, face + column * shape.length, shape.length * sizeof *face);
         memcpy(twice + shape.length, twice, shape.length * sizeof *face);
-        for (size_t shift = 0; shift < shape.length; shift += shape.length / shape.turns) {
-            kernels->project(projected, twice + shift, strip, shape.length);
-            for (size_t k = 0; k < SPF_STRIP; k++)
-                out[k] += projected[k] * projected[k];
-        }
+        kernels->add_energies(out, twice, shape.turns, shape.length / shape.turns, strip,
+                              shape.length);
     }
 }
 

@@ -12,6 +12,10 @@ enum {
 typedef struct spf_subspace_kernels {
     /* out[k] = the sum of x[i] * strip[i * SPF_STRIP + k] over i below `length`, in that order. */
     void (*project)(float out[SPF_STRIP], const float *x, const float *strip, size_t length);
+    /* Adds to out[k] the square of what `project` gives for x + j * step, for each j below `count`
+     * in turn. */
+    void (*add_energies)(float out[SPF_STRIP], const float *x, size_t count, size_t step,
+                         const float *strip, size_t length);
     /* (a - origin) . (b - origin). `length` is a multiple of SPF_PARTIALS. */
     float (*dot_from)(const float *origin, const float *a, const float *b, size_t length);
 } spf_subspace_kernels;

@@ -11,6 +11,17 @@ static void project(float out[SPF_STRIP], const float *x, const float *strip, si
     }
 }
 
+static void add_energies(float out[SPF_STRIP], const float *x, size_t count, size_t step,
+                         const float *strip, size_t length)
+{
+    for (size_t j = 0; j < count; j++) {
+        float projected[SPF_STRIP];
+        project(projected, x + j * step, strip, length);
+        for (size_t k = 0; k < SPF_STRIP; k++)
+            out[k] += projected[k] * projected[k];
+    }
+}
+
 static float dot_from(const float *origin, const float *a, const float *b, size_t length)
 {
     float sums[SPF_PARTIALS] = {0};
@@ -19,4 +30,4 @@ static float dot_from(const float *origin, const float *a, const float *b, size_
     return spf_add_partials(sums);
 }
 
-SPF_KERNELS_DEFINE(spf_subspace_kernels) = {project, dot_from};
+SPF_KERNELS_DEFINE(spf_subspace_kernels) = {project, add_energies, dot_from};
