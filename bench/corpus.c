@@ -254,6 +254,22 @@ const char *bench_gallery(size_t people)
     return path;
 }
 
+const char *bench_staff(void)
+{
+    const char *path = "staff.db";
+    if (access(path, F_OK) != 0) {
+        spf_gallery *gallery = bench_open(path, NULL, SPF_ISA_BEST);
+        const bench_set *set = bench_photos();
+        for (size_t i = 0; i < set->people; i++) {
+            spf_face *face = bench_load(set->enroll[i].path, false, SPF_FACE_LARGEST);
+            BENCH_OK(spf_gallery_enroll(gallery, set->enroll[i].name, face));
+            spf_face_free(face);
+        }
+        spf_gallery_close(gallery);
+    }
+    return path;
+}
+
 void bench_identify(void *search, size_t probe)
 {
     const bench_search *s = search;
@@ -266,9 +282,10 @@ void bench_identify_all(void *search, size_t item)
 {
     (void)item;
     const bench_search *s = search;
-    spf_answer answers[BENCH_PROBES];
+    spf_answer *answers = g_new(spf_answer, BENCH_PROBES);
     BENCH_OK(spf_gallery_identify(answers, s->gallery, s->probes, BENCH_PROBES, NULL));
     spf_answers_clear(answers, BENCH_PROBES);
+    g_free(answers);
 }
 
 void bench_fit_photo(spf_grey canvas, const char *path)
@@ -281,4 +298,14 @@ void bench_fit_photo(spf_grey canvas, const char *path)
                      scale * to.width, scale * to.height};
     BENCH_OK(spf_resample(canvas, photo.image, area, SPF_ISA_BEST));
     spf_photo_clear(&photo);
+}
+
+void bench_remove_subject(spf_grey portrait)
+{
+    int quarter = portrait.width / 4;
+    for (int y = 0; y < portrait.height; y++) {
+        uint8_t *row = spf_grey_row(portrait, y);
+        for (int x = quarter; x < portrait.width; x++)
+            row[x] = row[x / quarter * quarter - 1 - x % quarter];
+    }
 }

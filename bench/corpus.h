@@ -63,6 +63,9 @@ size_t bench_enroll(spf_gallery *gallery, spf_face *(*face_of)(size_t), size_t f
 /* The path of a gallery of the first `people` of bench_person(), with the default method. */
 const char *bench_gallery(size_t people);
 
+/* The path of a gallery of bench_photos()'s people. */
+const char *bench_staff(void);
+
 /* Jobs' work: identifying one of the probes, and all BENCH_PROBES of them in one call. */
 typedef struct bench_search {
     spf_gallery *gallery;
@@ -73,6 +76,9 @@ void bench_identify_all(void *search, size_t item);
 
 /* Fills a canvas with the middle of a photo file, keeping its proportions. */
 void bench_fit_photo(spf_grey canvas, const char *path);
+
+/* Empties a portrait's room, by mirroring its left quarter back and forth over the rest. */
+void bench_remove_subject(spf_grey portrait);
 
 /* Writes an image, making its folder if need be. */
 void bench_save(const char *path, spf_image image);

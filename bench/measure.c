@@ -203,12 +203,17 @@ void bench_command(void *arguments, size_t item)
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    posix_spawn_file_actions_addopen(&files, STDERR_FILENO, "errors.txt",
+                                     O_WRONLY | O_CREAT | O_TRUNC, 0600);
     pid_t child;
     errno = posix_spawn(&child, SPF_PROGRAM, &files, NULL, words, environ);
     int status = 0;
     BENCH_SYSTEM(errno == 0 && waitpid(child, &status, 0) == child);
-    if (!WIFEXITED(status) || WEXITSTATUS(status) > 1)
-        bench_fail(arguments, "the command failed");
+    if (!WIFEXITED(status) || WEXITSTATUS(status) > 1) {
+        char *errors = NULL;
+        BENCH_SYSTEM(g_file_get_contents("errors.txt", &errors, NULL, NULL));
+        bench_fail(arguments, errors);
+    }
     posix_spawn_file_actions_destroy(&files);
     g_strfreev(words);
 }

@@ -69,7 +69,7 @@ void bench_block_read(void *block, size_t item);
 double bench_file_size(const char *path);
 
 /* A job's work: runs the spectroface program with `arguments`, a string that is split at spaces,
- * and discards its output. Status 1, a "no" from verify or compare, is no failure. */
+ * and shows its errors only if it fails. Status 1, a "no" from verify or compare, is no failure. */
 void bench_command(void *arguments, size_t item);
 bench_job bench_command_job(const char *arguments);
 

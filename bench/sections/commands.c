@@ -61,6 +61,9 @@ static void show_gallery_commands(size_t people)
         {"`identify` 40", g_intern_string(bench_text("identify new.db %s", few))},
         {"`verify`", g_intern_string(bench_text("verify new.db p0 %s", photo))},
         {"`duplicates`", "duplicates new.db"},
+        {"`explain` as SVG", g_intern_string(bench_text("explain new.db %s --out why.svg", photo))},
+        {"`explain` as PNG", g_intern_string(bench_text("explain new.db %s --out why.png", photo))},
+        {"`calibrate`", "calibrate new.db"},
         {"`rebuild`", "rebuild new.db"},
         {"`eval` with 40 probes",
          g_intern_string(bench_text("eval --enroll %s --probe %s --cropped", folder, few))},
@@ -114,19 +117,22 @@ void bench_threads(void)
 {
     const char *photos = bench_photo_folder(400), *crops = bench_crop_folder(1000);
     const char *crowd = bench_gallery(1000);
-    for (size_t i = 0; i < bench_photos()->people; i++) {
-        spf_input input = bench_photos()->enroll[i];
-        bench_command((void *)bench_text("enroll staff.db %s --name %s", input.path, input.name),
-                      0);
-    }
     bench_pin(false);
     bench_table("Two threads against one, as whole processes",
                 "Batch | One thread | Two threads | Ratio");
     compare_threads("`identify` 400 JPEG photos among 10", bench_command_job,
-                    bench_text("identify staff.db %s", photos));
+                    bench_text("identify %s %s", bench_staff(), photos));
     compare_threads("`identify` 1,000 crops among 1,000", bench_command_job,
                     bench_text("identify %s %s", crowd, crops));
     compare_threads("`enroll` 1,000 crops", enroll_job, bench_text("%s --cropped", crops));
     compare_threads("`duplicates` among 1,000", bench_command_job,
                     bench_text("duplicates %s", crowd));
+}
+
+void bench_reproduce(void)
+{
+    bench_pin(false);
+    bench_table("Reproducing the papers, on every core", "Command | Time");
+    bench_row("`reproduce` | %s",
+              bench_show_time(bench_once(bench_command_job("reproduce data --out papers"))));
 }

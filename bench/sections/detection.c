@@ -1,5 +1,4 @@
 /* Faces of 60 pixels and up in 640 x 480: portraits, groups of twelve, and rooms with nobody. */
-#include "image/resample.h"
 #include "sections.h"
 #include "synth/synth.h"
 
@@ -84,16 +83,6 @@ static void draw_groups(frames *f)
     spf_inputs_clear(&people);
 }
 
-/* The left quarter of a portrait's room, mirrored back and forth over the frame. */
-static void remove_subject(spf_grey frame)
-{
-    for (int y = 0; y < HEIGHT; y++) {
-        uint8_t *row = spf_grey_row(frame, y);
-        for (int x = TILE; x < WIDTH; x++)
-            row[x] = row[x / TILE * TILE - 1 - x % TILE];
-    }
-}
-
 void bench_detection(void)
 {
     frames f = {.tile_width = WIDTH, .tile_height = HEIGHT};
@@ -109,7 +98,7 @@ void bench_detection(void)
 
     f.tile_width = f.tile_height = 0;
     for (size_t i = 0; i < FRAMES; i++)
-        remove_subject(f.images[i]);
+        bench_remove_subject(f.images[i]);
     compare("Nobody, so with the second try", &f);
 
     f.tile_width = f.tile_height = TILE;

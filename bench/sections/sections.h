@@ -12,16 +12,15 @@ void bench_fitting(void);
 void bench_methods(void);
 void bench_commands(void);
 void bench_threads(void);
+void bench_watch(void);
 void bench_accuracy(void);
 void bench_large(void);
-
-/* Our side of a comparison runs twice: as it is, and with the instruction set capped to AVX2. */
-enum { BENCH_CAPS = 2 };
-static const spf_isa bench_caps[BENCH_CAPS] = {SPF_ISA_BEST, SPF_ISA_AVX2};
+void bench_reproduce(void);
 
 #define BENCH_VERSUS_COLUMNS "OpenCV | Spectroface | Ratio | Capped to AVX2"
 
-/* Races OpenCV's job against ours under each cap, and gives the cells of those columns. */
+/* Races OpenCV's job against ours, as it is and capped to AVX2, and gives the cells of those
+ * columns. */
 static inline const char *bench_versus(bench_job peer, bench_job best, bench_job capped)
 {
     bool same = spf_isa_resolve(SPF_ISA_BEST) == spf_isa_resolve(SPF_ISA_AVX2);

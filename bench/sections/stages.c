@@ -127,21 +127,21 @@ static void compare(const char *step, side sides[2], void (*theirs)(void *, size
                            (bench_job){ours, &sides[1], PHOTOS}));
 }
 
-static void enroll_both(way *w, spf_gallery *gallery)
+static peer_model *enroll_theirs(void)
 {
     const bench_set *set = bench_photos();
     spf_face *crops[BENCH_PROBES];
     spf_image pictures[BENCH_PROBES];
     for (size_t i = 0; i < set->people; i++) {
         spf_face *face = bench_load(set->enroll[i].path, false, SPF_FACE_LARGEST);
-        BENCH_OK(spf_gallery_enroll(gallery, set->enroll[i].name, face));
         crops[i] = bench_recrop(face, BENCH_WIDTH, BENCH_HEIGHT);
         pictures[i] = spf_face_image(crops[i]);
         spf_face_free(face);
     }
-    w->model = peer_train_lbph(pictures, set->people);
+    peer_model *model = peer_train_lbph(pictures, set->people);
     for (size_t i = 0; i < set->people; i++)
         spf_face_free(crops[i]);
+    return model;
 }
 
 static void compare_steps(way *w, side sides[2])
@@ -167,10 +167,9 @@ static void compare_steps(way *w, side sides[2])
 void bench_stages(void)
 {
     way w = {.files = bench_photos()->probes[BENCH_MEMBERS], .min_size = USUAL_SIZE};
-    side sides[] = {{&w, SPF_ISA_BEST, bench_open("stages.db", NULL, SPF_ISA_BEST)},
-                    {&w, SPF_ISA_AVX2, NULL}};
-    enroll_both(&w, sides[0].gallery);
-    sides[1].gallery = bench_open("stages.db", NULL, SPF_ISA_AVX2);
+    side sides[] = {{&w, SPF_ISA_BEST, bench_open(bench_staff(), NULL, SPF_ISA_BEST)},
+                    {&w, SPF_ISA_AVX2, bench_open(bench_staff(), NULL, SPF_ISA_AVX2)}};
+    w.model = enroll_theirs();
 
     bench_table("From a JPEG file to a name", "Step | " BENCH_VERSUS_COLUMNS);
     compare_steps(&w, sides);
