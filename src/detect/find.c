@@ -1,5 +1,6 @@
 /* The public calls that find faces. The work is done, in this order, by pyramid.c, scan.c,
- * sighting.c, confirm.c and retry.c; this file chooses among the faces and has them cut out. */
+ * sighting.c, look.c, confirm.c and retry.c; this file chooses among the faces and has them cut
+ * out. */
 #include <math.h>
 
 #include "core/error.h"
@@ -59,7 +60,7 @@ static spf_status choose(spf_sightings *faces, spf_image photo, spf_face_choice 
 static spf_status find_chosen(spf_finds *finds, spf_image photo, const spf_find_options *options)
 {
     spf_scope scope = scope_of(photo, options);
-    SPF_TRY(spf_finds_add(finds, photo, scope));
+    SPF_TRY(spf_finds_add(finds, photo, scope, (spf_bar){.least = 2 * SPF_NEAR_SUPPORT}));
     if (finds->sure.count == 0 && options->second_try)
         SPF_TRY(spf_finds_retry(finds, photo, scope));
     bool wants_subject = finds->sure.count == 0 || options->choice == SPF_FACE_CENTER;

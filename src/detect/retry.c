@@ -4,7 +4,7 @@
  *
  *   1. windows that reach well past the photo's edge, for a face that is cropped close;
  *   2. the same with the lighting evened out, for a dark, hazy or backlit face;
- *   3. the photo turned by 30 degrees either way, which finds faces that lean by up to 50. */
+ *   3. the photo turned by 30 degrees either way, which finds faces that lean by up to 45. */
 #include <math.h>
 
 #include "core/error.h"
@@ -21,14 +21,14 @@ enum {
 };
 static const float tilt = (float)(30 * SPF_PI / 180);
 
-/* Four more views are four more chances for clutter, so a face needs this much more support. */
-static const float caution = 5;
+/* Four more views are four more chances for clutter, so the bar is raised. */
+static const spf_bar bar = {12 * SPF_NEAR_SUPPORT, 5};
 
 /* Scans `view`, and takes what it shows into the photo's coordinates. */
 static spf_status try_view(spf_finds *finds, spf_grey view, spf_affine to_photo, spf_scope scope)
 {
-    spf_finds found = {.caution = caution};
-    spf_status status = spf_finds_add(&found, spf_grey_view(view), scope);
+    spf_finds found = {0};
+    spf_status status = spf_finds_add(&found, spf_grey_view(view), scope, bar);
     for (size_t i = 0; i < found.sure.count && status == SPF_OK; i++) {
         found.sure.items[i].pose = spf_pose_map(found.sure.items[i].pose, to_photo);
         status = spf_finds_keep(finds, found.sure.items[i]);

@@ -19,11 +19,13 @@ enum {
     SWEEP_STAGES = 7,  /* about 1 window in 45 passes them */
     SPREAD_DEPTH = 10, /* and 1 in 150 these */
     NEAR_DEPTH = 16,   /* from here on a window is reported */
-    BATCH = 256
+    BATCH = 256,
+    /* No face has 400 windows, so a photo with more than this is refused before they are grouped.
+     */
+    MOST_WINDOWS = 400 * SPF_MAX_FACES
 };
 
-/* Indexed by depth - NEAR_DEPTH. */
-static const float supports[] = {1.0F / 64, 1.0F / 64, 1.0F / 64, 1.0F / 64, 1};
+/* A window's weight in its face's box, by depth - NEAR_DEPTH. */
 static const float weights[] = {0.2F, 0.3F, 0.45F, 0.65F, 1};
 
 /* A window's top left pixel. */
@@ -102,9 +104,10 @@ static spf_status visit_level(scan *s, int level, spf_pose pose)
 static spf_status spread_from(scan *s, place at, int depth)
 {
     spf_pose pose = pose_of(s, at);
+    float support = depth == SPF_CASCADE_STAGES ? 1 : SPF_NEAR_SUPPORT;
     if (depth >= NEAR_DEPTH)
-        SPF_TRY(spf_sightings_add(&s->windows, (spf_sighting){pose, supports[depth - NEAR_DEPTH],
-                                                              weights[depth - NEAR_DEPTH]}));
+        SPF_TRY(spf_sightings_add(&s->windows,
+                                  (spf_sighting){pose, support, weights[depth - NEAR_DEPTH]}));
     for (int step = -1; step <= 1; step += 2) {
         SPF_TRY(visit(s, (place){at.level, at.x + step, at.y}));
         SPF_TRY(visit(s, (place){at.level, at.x, at.y + step}));
@@ -148,6 +151,8 @@ static spf_status scan_pyramid(scan *s)
     for (size_t done = 0, count; done < s->count; done += count) {
         count = SPF_MIN(s->count - done, BATCH);
         SPF_TRY(judge_batch(s, done, count));
+        if (s->windows.count > MOST_WINDOWS)
+            return SPF_FAIL_CROWD();
     }
     return SPF_OK;
 }
