@@ -10,6 +10,7 @@
 #define SPF_MAX_PIXELS 210000000
 #define SPF_MAX_PHOTO_BYTES (512 << 20)
 #define SPF_MAX_LIST_BYTES (64 << 20)
+#define SPF_MAX_LIST_PHOTOS 1000000
 
 /* Decoded pixels, upright. */
 typedef struct spf_photo {

@@ -242,11 +242,14 @@ static spf_status check_row(const layout *layout, const spf_row *row)
 
 static spf_status read_row(void *user, const spf_row *row)
 {
-    const reader *self = user;
+    reader *self = user;
     const layout *layout = &self->layout;
     if (is_title(layout, row) || is_aside(layout, row))
         return SPF_OK;
     SPF_TRY(check_row(layout, row));
+    if (++self->rows > SPF_MAX_LIST_PHOTOS)
+        return SPF_FAIL(SPF_ERR_LIMIT, "the list is past the limit of %d photos",
+                        SPF_MAX_LIST_PHOTOS);
 
     const char *name = cell_of(layout, row, NAME), *mask = cell_of(layout, row, MASK);
     bool paths_only = layout->width == 1;

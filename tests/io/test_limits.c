@@ -114,6 +114,18 @@ static void too_many_columns_or_letters(void **state)
     assert_ok(spf_name_normalise(name, text + sizeof text - SPF_NAME_SIZE));
 }
 
+static void too_many_rows(void **state)
+{
+    (void)state;
+    FILE *file = fopen(test_scratch("tall.csv"), "w");
+    assert_that(file && fputs("path,name\n", file) >= 0);
+    for (int i = 0; i <= SPF_MAX_LIST_PHOTOS; i++)
+        fputs("/a,b\n", file);
+    assert_that(fclose(file) == 0);
+    assert_fails(spf_inputs_add(&(spf_inputs){0}, test_scratch("tall.csv")), SPF_ERR_LIMIT,
+                 "1000000 photos");
+}
+
 static void too_many_faces(void **state)
 {
     (void)state;
@@ -135,7 +147,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(too_many_pixels), cmocka_unit_test(too_many_scans),
         cmocka_unit_test(too_many_bytes),  cmocka_unit_test(too_many_columns_or_letters),
-        cmocka_unit_test(too_many_faces),
+        cmocka_unit_test(too_many_rows),   cmocka_unit_test(too_many_faces),
     };
     return cmocka_run_group_tests(tests, set_caps, NULL);
 }
