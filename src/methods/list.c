@@ -1,16 +1,13 @@
 /* Every method. Help, tests, evaluation and benchmarks all walk this list. */
+#include "methods/elastic/elastic.h"
 #include "methods/method.h"
 #include "methods/subspace/subspace.h"
 #include "methods/vote/vote.h"
 
 const spf_method_class *const spf_method_classes[] = {
-    &spf_vote_class,
-    &spf_spectroface_class,
-    &spf_pca_class,
-    &spf_lda_class,
-    &spf_algebraic_class,
-    &spf_covariance_class,
-    &spf_covariance_lda_class,
-    &spf_error_face_class,
-    NULL,
+    &spf_elastic_class,     &spf_vote_class,
+    &spf_spectroface_class, &spf_pca_class,
+    &spf_lda_class,         &spf_algebraic_class,
+    &spf_covariance_class,  &spf_covariance_lda_class,
+    &spf_error_face_class,  NULL,
 };

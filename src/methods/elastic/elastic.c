@@ -1,0 +1,108 @@
+/* Elastic matching of local spectra: the project's own method.
+ *
+ * It keeps two ideas of the voting paper, Fourier magnitudes on a polar grid and many regions that
+ * each have a say, and makes them local, movable and soft:
+ *
+ *     spectra.c   a small spectrum at every second pixel
+ *     template.c  patches of spectra, whitened to unit vectors; parts of an enrolled face look for
+ *                 their best place in the probe, as they are and mirrored, and their cosines make
+ *                 the pair's score
+ *     outline.c   a compact code of the whole face, and a test that it is one
+ *     search.c    a shortlist by code, then the scores of those on it
+ *     rate.c      from the best scores to how often a stranger would reach them
+ *
+ * Matching local Gabor magnitudes at movable nodes goes back to Lades and others, "Distortion
+ * invariant object recognition in the dynamic link architecture", 1993. Here there is no graph to
+ * optimise: every move is tried, in 8-bit arithmetic. */
+#include "methods/elastic/elastic.h"
+
+#include <math.h>
+
+#include "core/error.h"
+#include "core/util.h"
+#include "methods/elastic/rate.h"
+#include "methods/elastic/search.h"
+
+static const spf_option options[] = {
+    {"shortlist",
+     "people to match in full among up to 100, and as many more for each tenfold; 0 for everybody",
+     SPF_OPTION_INT, offsetof(spf_elastic, shortlist), "20", 0, 100000, NULL},
+    {0}};
+
+static spf_status init(spf_method *method)
+{
+    spf_elastic *state = method->state;
+    if (state->shortlist > 0 && state->shortlist <= SPF_RIVALS)
+        return SPF_FAIL(SPF_ERR_ARGUMENT, "elastic: shortlist must be 0, or at least %d",
+                        SPF_RIVALS + 1);
+    spf_describer_init(&state->describer, &spf_elastic_fitted, method->isa);
+    method->code_size = SPF_CODE_SIZE;
+    method->detail_size = sizeof(spf_elastic_detail);
+    method->probe_size = sizeof(spf_elastic_probe);
+    return SPF_OK;
+}
+
+static spf_status describe(void *code, void *detail, const spf_method *method, const spf_face *face)
+{
+    const spf_elastic *state = method->state;
+    return spf_elastic_describe(code, detail, &state->describer, face);
+}
+
+static spf_status prepare(void *probe, const spf_method *method, const spf_face *face)
+{
+    const spf_elastic *state = method->state;
+    return spf_elastic_prepare(probe, &state->describer, face);
+}
+
+/* A part speaks for somebody from the first of these, and with full strength from the second. */
+static const float faint_evidence = 0.25F, full_evidence = 0.6F;
+
+/* The square between the centres of the part's cells. */
+static spf_region region_of(int part, spf_rect area)
+{
+    float width = area.width / SPF_CELL_COLUMNS, height = area.height / SPF_CELL_ROWS;
+    int row = part / SPF_PART_COLUMNS, column = part % SPF_PART_COLUMNS;
+    return (spf_region){.x = area.x + width * ((float)column + 0.5F),
+                        .y = area.y + height * ((float)row + 0.5F),
+                        .width = width,
+                        .height = height,
+                        .candidate = -1};
+}
+
+static spf_status explain(spf_explanation *out, const spf_method *method, const spf_roster *roster,
+                          const spf_query *query, const spf_face *face)
+{
+    const spf_elastic *state = method->state;
+    float best[SPF_PARTS];
+    out->count = SPF_PARTS;
+    for (int part = 0; part < SPF_PARTS; part++) {
+        out->regions[part] = region_of(part, spf_face_area(face, spf_elastic_frame));
+        best[part] = faint_evidence;
+    }
+    for (size_t place = 0; place < query->ranking.count; place++) {
+        _Alignas(SPF_ALIGN) uint8_t scratch[sizeof(spf_elastic_detail) + SPF_ALIGN];
+        const void *detail;
+        SPF_TRY(roster->fetch(&detail, scratch, roster, &query->ranking.hits[place].photo, 1));
+        float evidence[SPF_PARTS];
+        spf_elastic_evidence(evidence, &state->describer, query->probe, detail);
+        for (int part = 0; part < SPF_PARTS; part++)
+            if (evidence[part] > best[part]) {
+                best[part] = evidence[part];
+                out->regions[part].candidate = (int)place;
+                out->regions[part].strength =
+                    fminf(1, (best[part] - faint_evidence) / (full_evidence - faint_evidence));
+            }
+    }
+    return SPF_OK;
+}
+
+const spf_method_class spf_elastic_class = {
+    .info = {"elastic", "elastic matching of local spectra, with a calibrated decision", 1, 1e-4},
+    .options = options,
+    .state_size = sizeof(spf_elastic),
+    .init = init,
+    .describe = describe,
+    .prepare = prepare,
+    .search = spf_elastic_search,
+    .explain = explain,
+};

@@ -1,0 +1,140 @@
+/* The axes of the compact code, and those that tell a face from other things. */
+#include "core/error.h"
+#include "fit.h"
+#include "methods/elastic/outline.h"
+#include "methods/elastic/weights.h"
+
+enum { N = SPF_OUTLINE_VALUES, VIEWS_PER_FACE = 3 };
+
+static const double shake = 0.04;
+static const double change_weight = 2;
+static const double code_ridge = 0.2;
+static const double face_ridge = 0.5;
+
+static spf_status take_outline(uint8_t outline[SPF_OUTLINE_SIZE], const fitting *fit, size_t face,
+                               view how)
+{
+    spf_spectra spectra;
+    SPF_TRY(view_spectra(&spectra, fit, face, how));
+    spf_outline_pool(outline, &spectra);
+    return SPF_OK;
+}
+
+/* Stores the rows on one scale, which it returns: that at which the largest entry is `largest`. */
+static double store_axes(uint8_t axes[][SPF_OUTLINE_SIZE], spf_matrix rows, double largest)
+{
+    double size = 0;
+    for (size_t i = 0; i < rows.rows * N; i++)
+        size = fmax(size, fabs(rows.at[i]));
+    for (size_t row = 0; row < rows.rows; row++)
+        for (size_t i = 0; i < SPF_OUTLINE_SIZE; i++) {
+            double value = i < N ? spf_matrix_row(rows, row)[i] * largest / size : 0;
+            axes[row][i] = (uint8_t)(lrint(value) + SPF_BYTE_ZERO);
+        }
+    return largest / size;
+}
+
+/* Outlines of the faces, and how much each changes when its view is shaken. */
+static spf_status sample_outlines(spf_matrix outlines, spf_matrix changes, fitting *fit)
+{
+    for (size_t row = 0; row < outlines.rows; row++) {
+        view steady = view_drawn(&fit->random);
+        uint8_t pair[2][SPF_OUTLINE_SIZE];
+        SPF_TRY(take_outline(pair[0], fit, row / VIEWS_PER_FACE, steady));
+        SPF_TRY(take_outline(pair[1], fit, row / VIEWS_PER_FACE,
+                             view_shaken(steady, shake, &fit->random)));
+        for (size_t i = 0; i < N; i++) {
+            spf_matrix_row(outlines, row)[i] = pair[0][i];
+            spf_matrix_row(changes, row)[i] = pair[1][i] - pair[0][i];
+        }
+    }
+    return SPF_OK;
+}
+
+/* Whitens the outlines' spread together with their changes, and keeps the directions in which most
+ * is left of the spread: those that tell people apart and hold still. */
+spf_status fit_code(fitting *fit)
+{
+    spf_algebra *algebra = &fit->algebra;
+    spf_matrix outlines = spf_matrix_create(algebra, fit->faces.count * VIEWS_PER_FACE, N);
+    spf_matrix changes = spf_matrix_create(algebra, outlines.rows, N);
+    spf_matrix both = spf_matrix_create(algebra, N, N), spread = spf_matrix_create(algebra, N, N);
+    SPF_TRY(algebra->status);
+    SPF_TRY(sample_outlines(outlines, changes, fit));
+    spf_matrix mean = centre_rows(algebra, outlines);
+    add_scatter(algebra, both, outlines, 1);
+    add_scatter(algebra, both, changes, change_weight);
+    spf_matrix white = whitening(algebra, both, N, code_ridge);
+    add_scatter(algebra, spread, spf_matrix_dots(algebra, outlines, white), 1);
+    spf_axes best = spf_matrix_eigen(algebra, spread, SPF_CODE_SIZE, SPF_LARGEST_FIRST);
+    spf_matrix axes = spf_matrix_product(algebra, best.vectors, white);
+    SPF_TRY(algebra->status);
+    store_axes(fit->model->code_axes, axes, INT8_MAX);
+    for (size_t i = 0; i < N; i++)
+        fit->model->mean_outline[i] = (uint8_t)lrint(mean.at[i]);
+    return SPF_OK;
+}
+
+/* Anything but an upright face: some piece of the head and its surroundings, turned. */
+static view view_of_no_face(spf_random *random)
+{
+    float size = (float)spf_random_between(random, 0.4, 1);
+    view piece = {.frame = {0.8F * size, size, (float)spf_random_between(random, 0, 0.9)}};
+    piece.shift = (float)spf_random_between(random, -0.35, 0.35);
+    piece.roll = (float)spf_random_between(random, 1, 2 * SPF_PI - 1);
+    return piece;
+}
+
+/* Four zooms, each with the face a little high and a little low. */
+static view view_of_framing(int framing, spf_random *random)
+{
+    int zoom = framing / 2;
+    view framed = view_at(zoom / (SPF_FRAMINGS / 2.0 - 1));
+    framed.frame.centre += framing % 2 ? 0.04F : -0.04F;
+    return view_shaken(framed, shake, random);
+}
+
+/* With a framing below 0, of things that are no face. */
+static spf_status sample_shapes(spf_matrix shapes, fitting *fit, int framing)
+{
+    for (size_t row = 0; row < shapes.rows; row++) {
+        view how =
+            framing < 0 ? view_of_no_face(&fit->random) : view_of_framing(framing, &fit->random);
+        uint8_t outline[SPF_OUTLINE_SIZE];
+        int8_t shape[SPF_OUTLINE_SIZE];
+        SPF_TRY(take_outline(outline, fit, row % fit->faces.count, how));
+        spf_outline_shape(shape, outline);
+        for (size_t i = 0; i < N; i++)
+            spf_matrix_row(shapes, row)[i] = shape[i];
+    }
+    return SPF_OK;
+}
+
+/* Fisher's discriminant for each framing. */
+spf_status fit_faceness(fitting *fit)
+{
+    spf_algebra *algebra = &fit->algebra;
+    spf_matrix others = spf_matrix_create(algebra, fit->faces.count * VIEWS_PER_FACE, N);
+    spf_matrix faces = spf_matrix_create(algebra, fit->faces.count / 2, N);
+    SPF_TRY(algebra->status);
+    SPF_TRY(sample_shapes(others, fit, -1));
+    spf_matrix others_mean = centre_rows(algebra, others);
+    for (int framing = 0; framing < SPF_FRAMINGS; framing++) {
+        SPF_TRY(sample_shapes(faces, fit, framing));
+        spf_matrix gap = centre_rows(algebra, faces), spread = spf_matrix_create(algebra, N, N);
+        add_scatter(algebra, spread, others, 1);
+        add_scatter(algebra, spread, faces, 1);
+        SPF_TRY(algebra->status);
+        for (size_t i = 0; i < N; i++)
+            gap.at[i] -= others_mean.at[i];
+        spf_matrix white = whitening(algebra, spread, N, face_ridge);
+        spf_matrix axis = spf_matrix_product(algebra, spf_matrix_dots(algebra, gap, white), white);
+        spf_matrix zero = spf_matrix_dots(algebra, axis, others_mean);
+        spf_matrix unit = spf_matrix_dots(algebra, axis, gap);
+        SPF_TRY(algebra->status);
+        double scale = store_axes(fit->model->face_axes + framing, axis, INT8_MAX);
+        fit->model->face_zero[framing] = (int32_t)lrint(zero.at[0] * scale);
+        fit->model->face_unit[framing] = (int32_t)lrint(unit.at[0] * scale);
+    }
+    return SPF_OK;
+}
