@@ -46,7 +46,9 @@ static const char feature_notes[] =
 
 static const char experiment_notes[] =
     "The paper states the strong-pair rules for experiment 2 too, but none of its pairs is among\n"
-    "those five features. Notre Dame's protocol has no hair features, so only experiment 3 runs.";
+    "those five features.\n"
+    "A Notre Dame column is that protocol on the people given with --notre-dame. It has no hair\n"
+    "features, so only experiment 3 runs, and the paper's figures are of Collection B itself.";
 
 static const figure normalisation_figure = {"voting-4-normalisation.svg",
                                             "Figure 4. Normalisation by a sliding window",
