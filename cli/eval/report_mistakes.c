@@ -54,6 +54,8 @@ static void append_details(GString *page, const spf_trial *trial, const eval_set
     if (trial->best)
         g_string_append_printf(page, "Score %.4g%s. ", trial->score,
                                trial->contested ? ", contested" : "");
+    if (fault_of(trial) == WRONG_FIRST && trial->verdict == SPF_UNKNOWN)
+        g_string_append(page, "No name given. ");
     if (trial->rank > 1)
         g_string_append_printf(page, "Own person at rank %zu. ", trial->rank);
     if (!trial->stranger && !trial->own)

@@ -33,16 +33,14 @@ static const entry entries[] = {
 static const char feature_notes[] =
     "* Without window normalisation.\n"
     "The paper disagrees with itself, so its rows may not be the features that ours are:\n"
-    "- Its two contour features are 4 and 5 in table V and the conclusion, but 5 and 6 in the "
-    "text.\n"
+    "- Its two contour features are 4 and 5 in table V, but 5 and 6 in the text.\n"
     "  The text leaves them unnormalised, yet in table I it is rows 6 and 7 that do not change\n"
     "  without normalisation. We number by table V and leave 4 and 5 unnormalised.\n"
     "- Table V fills around feature 2 with 255 on Yale and 0 on ORL, and the LBP windows differ\n"
     "  too. We use the same options for both, and compare the square roots of the LBP counts.\n"
     "- Figure 5 takes the LBP of region 1, but the raw image is what gives the paper's figure.\n"
     "- It speaks of 145 Yale probes; its percentages are of 150.\n"
-    "- It does not say where the strips 10 to 12 lie, and it was given masks that we must "
-    "estimate.";
+    "- It does not say where the strips 10 to 12 lie. It was given masks; we estimate them.";
 
 static const char experiment_notes[] =
     "The paper states the strong-pair rules for experiment 2 too, but none of its pairs is among\n"

@@ -22,8 +22,8 @@ static void the_page_is_whole_and_names_stay_text(void **state)
 {
     (void)state;
     write_sets();
-    shell(0,
-          EVAL "--strangers strangers --method vote --method pca --report r.html --format jsonl");
+    shell(0, EVAL
+          "--strangers strangers --method elastic --method pca --report r.html --format jsonl");
     g_autofree char *page = test_read_file("r.html", NULL);
     for (size_t i = 0; i < 2; i++) {
         g_autofree char *cell = g_strdup_printf(">%.2f%%<small>", 100 * row_number(i, "rank1"));
@@ -33,6 +33,9 @@ static void the_page_is_whole_and_names_stay_text(void **state)
     assert_has(page, "Verification (ROC)");
     assert_has(page, "Open-set identification");
     assert_has(page, "% false accepts");
+    assert_has(page, "threshold, 1%");
+    assert_has(page, "Strangers named");
+    assert_has(page, "Given somebody else's name");
     assert_has(page, "Wrong person first");
     assert_has(page, "src='data:image/jpeg;base64,/9j/");
     assert_has(page, "&lt;img src=x onerror=&apos;alert(1)&apos;&gt;&amp;");
