@@ -1,0 +1,183 @@
+/* The commands that look after a gallery. */
+#include <unistd.h>
+
+#include "support/program.h"
+
+static void enrol_three(void)
+{
+    write_people("in", 3, 0, 2);
+    shell(0, "spectroface enroll g.db in --cropped");
+}
+
+static void assert_people(const char *lines)
+{
+    shell(0, "spectroface list g.db --format csv | tail -n +2");
+    assert_string_equal(printed.out, lines);
+}
+
+static void remove_erases_people_and_goes_on_past_a_wrong_name(void **state)
+{
+    (void)state;
+    enrol_three();
+    write_crop("Wilhelmina.pgm", 9, 0);
+    shell(0, "spectroface enroll g.db Wilhelmina.pgm; grep -q Wilhelmina g.db");
+    shell(2, "spectroface remove g.db p1 nobody Wilhelmina --format jsonl");
+    assert_rows(2);
+    assert_that(row_number(0, "photos") == 2);
+    assert_has(printed.err, "nobody");
+    assert_people("p2,2\np3,2\n");
+    shell(1, "grep Wilhelmina g.db*");
+    shell(0, "spectroface identify g.db Wilhelmina.pgm --format jsonl");
+    assert_row(0, "status", "unknown");
+
+    shell(0, "spectroface remove g.db p2 p3; spectroface identify g.db in/p2 --format jsonl");
+    assert_row(0, "status", "unknown");
+    assert_has(printed.err, "nobody is enrolled");
+}
+
+static void one_photo_can_be_removed_by_its_number(void **state)
+{
+    (void)state;
+    enrol_three();
+    shell(0, "spectroface list g.db p2 --photos --format jsonl");
+    assert_rows(2);
+    assert_row(1, "source", "1.pgm");
+    int photo = (int)row_number(1, "photo");
+    shell(2, "spectroface remove g.db p1 --photo %d", photo);
+    assert_people("p1,2\np2,2\np3,2\n");
+    shell(0, "spectroface remove g.db --photo %d", photo);
+    shell(2, "spectroface remove g.db --photo %d", photo);
+    assert_people("p1,2\np2,1\np3,2\n");
+}
+
+static void rename_merges_only_when_asked(void **state)
+{
+    (void)state;
+    enrol_three();
+    shell(0, "spectroface rename g.db p1 Zoë");
+    shell(2, "spectroface rename g.db p1 Ann");
+    shell(2, "spectroface rename g.db p2 Zoë");
+    assert_has(printed.err, "--merge");
+    assert_people("Zoë,2\np2,2\np3,2\n");
+    shell(0, "spectroface rename g.db p2 Zoë --merge");
+    assert_people("Zoë,4\np3,2\n");
+}
+
+static void rebuild_changes_the_method_without_the_photos(void **state)
+{
+    (void)state;
+    enrol_three();
+    shell(0, "mv in/p2/0.pgm probe.pgm; rm -r in; spectroface rebuild g.db --method pca");
+    shell(2, "spectroface rebuild g.db --method pca:features=none");
+    shell(0, "spectroface info g.db --format jsonl");
+    assert_row(0, "method", "pca");
+    assert_row(0, "calibration", "none");
+    shell(0, "spectroface identify g.db probe.pgm --format jsonl");
+    assert_row(0, "status", "nearest");
+    assert_row(0, "name", "p2");
+    shell(2, "spectroface calibrate g.db");
+    shell(2, "spectroface duplicates g.db");
+}
+
+static void calibrate_is_stored_and_reports_its_cost(void **state)
+{
+    (void)state;
+    write_people("in", 8, 0, 1);
+    write_people("door", 10, 1, 3);
+    shell(0, "spectroface enroll g.db in --cropped");
+    shell(0, "spectroface calibrate g.db door --format jsonl");
+    assert_that(row_number(0, "members") == 24 && row_number(0, "strangers") >= 30);
+    assert_that(row_number(0, "refused_after") >= row_number(0, "refused_before"));
+    assert_has(printed.err, "refused");
+    shell(0, "spectroface info g.db --format jsonl");
+    assert_row(0, "calibration", "site");
+    assert_that(row_number(0, "photos") == 8);
+    shell(0, "spectroface calibrate g.db --reset; spectroface info g.db --format jsonl");
+    assert_row(0, "calibration", "shipped");
+}
+
+static void check_notices_damage(void **state)
+{
+    (void)state;
+    enrol_three();
+    shell(0, "spectroface info g.db --check --format jsonl");
+    assert_row(0, "check", "ok");
+    size_t size;
+    char *bytes = test_read_file("g.db", &size);
+    for (size_t i = size / 2; i < size; i += 1001)
+        bytes[i] ^= 1;
+    test_write_file("g.db", bytes, size);
+    free(bytes);
+    shell(2, "spectroface info g.db --check");
+    assert_has(printed.err, "g.db");
+}
+
+static const char *const readers[][2] = {
+    {"list", ""},
+    {"info", "--check"},
+    {"duplicates", ""},
+    {"identify", "in"},
+    {"identify", "in --method pca"},
+    {"verify", "p1 in/p1/0.pgm"},
+};
+
+static const char *const writers[][2] = {
+    {"remove", "p1"},
+    {"rename", "p1 ann"},
+    {"rebuild", ""},
+    {"calibrate", "--reset"},
+};
+
+static void a_wrong_path_is_refused_untouched(void **state)
+{
+    (void)state;
+    write_people("in", 1, 0, 1);
+    shell(0, "cp in/p1/0.pgm photo.pgm");
+    static const char *const paths[] = {"typo.db", "photo.pgm", "in"};
+    for (size_t p = 0; p < SPF_COUNT(paths); p++)
+        for (size_t i = 0; i < SPF_COUNT(readers) + SPF_COUNT(writers); i++) {
+            const char *const *words =
+                i < SPF_COUNT(readers) ? readers[i] : writers[i - SPF_COUNT(readers)];
+            shell(2, "spectroface %s %s %s", words[0], paths[p], words[1]);
+            assert_that(strstr(printed.err, paths[p]) && !printed.out[0]);
+        }
+    shell(2, "spectroface enroll photo.pgm in --cropped");
+    shell(2, "spectroface enroll no/such/folder.db in --cropped");
+    shell(0, "cmp in/p1/0.pgm photo.pgm; ls");
+    assert_string_equal(printed.out, "in\nphoto.pgm\n");
+}
+
+static void readers_need_no_right_to_write(void **state)
+{
+    (void)state;
+    /* Root ignores permissions, and another user may be unable to reach the build. */
+    const char *as_user =
+        geteuid() == 0 ? "setpriv --reuid 65534 --regid 65534 --clear-groups" : "";
+    enrol_three();
+    shell(0, "cp g.db before; cp \"$(command -v spectroface)\" .\n"
+             "chmod -R a+rX .; chmod a+x ..; chmod a-w g.db .");
+    for (size_t i = 0; i < SPF_COUNT(readers); i++)
+        shell(0, "%s ./spectroface %s g.db %s", as_user, readers[i][0], readers[i][1]);
+    shell(2, "%s ./spectroface remove g.db p1", as_user);
+    assert_has(printed.err, "g.db");
+
+    shell(0, "chmod u+w g.db .");
+    for (size_t i = 0; i < SPF_COUNT(readers); i++)
+        shell(0, "spectroface %s g.db %s", readers[i][0], readers[i][1]);
+    shell(0, "cmp g.db before");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        program_test(remove_erases_people_and_goes_on_past_a_wrong_name),
+        program_test(one_photo_can_be_removed_by_its_number),
+        program_test(rename_merges_only_when_asked),
+        program_test(rebuild_changes_the_method_without_the_photos),
+        program_test(calibrate_is_stored_and_reports_its_cost),
+        program_test(check_notices_damage),
+        program_test(a_wrong_path_is_refused_untouched),
+        program_test(readers_need_no_right_to_write),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
