@@ -68,7 +68,8 @@ static spf_status study(void *gallery)
     spf_report *report;
     SPF_TRY(spf_evaluate(&report, NULL, &protocol));
     spf_report_free(report);
-    return spf_gallery_calibrate(&calibration, gallery, samples, 1, 0);
+    return spf_gallery_calibrate(&calibration, gallery,
+                                 &(spf_sample){test_name(0), test_face(0, 1)}, 1, 0);
 }
 
 static void the_librarys_own_allocations(void **state)
