@@ -24,6 +24,14 @@ target_link_libraries(spectroface-bench PRIVATE spf_peer spf_synth spectroface_i
 set_target_properties(spectroface-bench PROPERTIES LINKER_LANGUAGE C)
 add_dependencies(spectroface-bench spectroface_program)
 
+foreach(target ${SPF_TARGETS})
+  add_library(spf_peak_${target} OBJECT peak_vector.c)
+  target_include_directories(spf_peak_${target} PRIVATE ${SPF_INCLUDES})
+  target_compile_options(spf_peak_${target} PRIVATE
+                         $<TARGET_PROPERTY:spf_kernels_${target},COMPILE_OPTIONS>)
+  target_link_libraries(spectroface-bench PRIVATE spf_peak_${target})
+endforeach()
+
 if(SPF_TESTS)
   add_executable(detect_opencv test_cascade.c)
   target_include_directories(detect_opencv PRIVATE ${PROJECT_SOURCE_DIR}/tests)

@@ -244,7 +244,7 @@ size_t bench_enroll(spf_gallery *gallery, spf_face *(*face_of)(size_t), size_t f
 
 const char *bench_gallery(size_t people)
 {
-    const char *path = g_intern_string(bench_text("people-%zu.db", people));
+    const char *path = bench_text("people-%zu.db", people);
     if (access(path, F_OK) != 0) {
         spf_gallery *gallery = bench_open(path, NULL, SPF_ISA_BEST);
         if (bench_enroll(gallery, bench_person, 0, people) != people)

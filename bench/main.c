@@ -16,6 +16,7 @@ static const struct section {
     {"commands", "every command, on small and large inputs", bench_commands, false},
     {"threads", "two threads against one", bench_threads, false},
     {"watch", "frames a second", bench_watch, false},
+    {"kernels", "the hottest loops against the machine's limits", bench_kernels, false},
     {"accuracy", "rank-1 on the protocols", bench_accuracy, false},
     {"large", "a gallery of 100,000 people; runs only when named", bench_large, true},
     {"reproduce", "that command; runs only when named", bench_reproduce, true},

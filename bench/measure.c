@@ -27,14 +27,12 @@ void bench_fail(const char *what, const char *why)
 
 const char *bench_text(const char *format, ...)
 {
-    static char texts[64][512];
-    static size_t next;
-    char *text = texts[next++ % SPF_COUNT(texts)];
+    char text[1024];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof *texts, format, arguments);
+    vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    return text;
+    return g_intern_string(text);
 }
 
 void bench_clock_start(bool cpu_time)
@@ -220,5 +218,5 @@ void bench_command(void *arguments, size_t item)
 
 bench_job bench_command_job(const char *arguments)
 {
-    return (bench_job){bench_command, (void *)g_intern_string(arguments), 1};
+    return (bench_job){bench_command, (void *)arguments, 1};
 }

@@ -15,7 +15,7 @@ _Noreturn void bench_fail(const char *what, const char *why);
 #define BENCH_OK(call) ((call) == SPF_OK ? (void)0 : bench_fail(#call, spf_last_error()))
 #define BENCH_SYSTEM(condition) ((condition) ? (void)0 : bench_fail(#condition, strerror(errno)))
 
-/* Formats text that is on loan until 64 more have been asked for. */
+/* Formats text that lasts as long as the program. */
 const char *bench_text(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* With `cpu_time`, times are this process's and its children's CPU time and not the wall clock. */
@@ -45,7 +45,7 @@ bench_time bench_repeat(bench_job job);
 /* One round, for work that is long or cannot be repeated. */
 bench_time bench_once(bench_job job);
 
-/* Cells, on loan from bench_text(): "1.23 ms ±2%", "12.3x" and "45.6 MB". */
+/* Cells of a table: "1.23 ms ±2%", "12.3x" and "45.6 MB". */
 const char *bench_show_time(bench_time time);
 const char *bench_show_ratio(bench_time slow, bench_time fast);
 const char *bench_show_bytes(double bytes);

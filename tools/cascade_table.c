@@ -153,7 +153,7 @@ static void print_rect(FILE *out, const double *rect, bool negate)
     int far = (int)(rect[X] + (negate ? 0 : rect[WIDTH])) * SPF_CORNER_UNIT;
     int top = (int)rect[Y] * SPF_WINDOW_CORNERS * SPF_CORNER_UNIT;
     int bottom = top + (int)rect[HEIGHT] * SPF_WINDOW_CORNERS * SPF_CORNER_UNIT;
-    (void)fprintf(out, "{{%d, %d}, {%d, %d}}, ", top + near, bottom + far, top + far,
+    (void)fprintf(out, "{0x%04x%04x, 0x%04x%04x}, ", top + near, bottom + far, top + far,
                   bottom + near);
 }
 

@@ -1,5 +1,4 @@
 /* The program as a user runs it: every command as a whole process, and batches on two threads. */
-#include <glib.h>
 #include <unistd.h>
 
 #include "files.h"
@@ -57,16 +56,15 @@ static void show_gallery_commands(size_t people)
     const struct {
         const char *name, *arguments;
     } commands[] = {
-        {"`identify` one", g_intern_string(bench_text("identify new.db %s", photo))},
-        {"`identify` 40", g_intern_string(bench_text("identify new.db %s", few))},
-        {"`verify`", g_intern_string(bench_text("verify new.db p0 %s", photo))},
+        {"`identify` one", bench_text("identify new.db %s", photo)},
+        {"`identify` 40", bench_text("identify new.db %s", few)},
+        {"`verify`", bench_text("verify new.db p0 %s", photo)},
         {"`duplicates`", "duplicates new.db"},
-        {"`explain` as SVG", g_intern_string(bench_text("explain new.db %s --out why.svg", photo))},
-        {"`explain` as PNG", g_intern_string(bench_text("explain new.db %s --out why.png", photo))},
+        {"`explain` as SVG", bench_text("explain new.db %s --out why.svg", photo)},
+        {"`explain` as PNG", bench_text("explain new.db %s --out why.png", photo)},
         {"`calibrate`", "calibrate new.db"},
         {"`rebuild`", "rebuild new.db"},
-        {"`eval` with 40 probes",
-         g_intern_string(bench_text("eval --enroll %s --probe %s --cropped", folder, few))},
+        {"`eval` with 40 probes", bench_text("eval --enroll %s --probe %s --cropped", folder, few)},
     };
     for (size_t i = 0; i < SPF_COUNT(commands); i++)
         bench_row("%s | %zu | %s", commands[i].name, people, time_command(commands[i].arguments));

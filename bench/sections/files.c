@@ -8,7 +8,7 @@
 
 const char *bench_crop_folder(size_t people)
 {
-    const char *folder = g_intern_string(bench_text("crops-%zu", people));
+    const char *folder = bench_text("crops-%zu", people);
     if (access(folder, F_OK) != 0)
         for (size_t i = 0; i < people; i++)
             bench_save(bench_text("%s/p%zu.pgm", folder, i), spf_face_image(bench_person(i)));
@@ -17,7 +17,7 @@ const char *bench_crop_folder(size_t people)
 
 const char *bench_photo_folder(size_t count)
 {
-    const char *folder = g_intern_string(bench_text("photos-%zu", count));
+    const char *folder = bench_text("photos-%zu", count);
     if (mkdir(folder, 0700) == 0)
         for (size_t i = 0; i < count; i++) {
             const spf_input *photo =

@@ -111,7 +111,7 @@ static void show_scan(void)
     bench_search search = {.gallery = bench_open(path, NULL, SPF_ISA_BEST)};
     for (bench_kind kind = 0; kind < BENCH_KINDS; kind++) {
         search.probes = bench_probes(kind);
-        bench_identify(&search, 0);
+        bench_identify_all(&search, 0);
         bench_job jobs[] = {{bench_block_read, &codes, BENCH_PROBES},
                             {bench_identify, &search, BENCH_PROBES},
                             {bench_identify_all, &search, 1}};

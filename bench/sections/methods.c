@@ -37,7 +37,7 @@ static void measure(const char *method, size_t people)
     subject s = {method, people, bench_open("method.db", method, SPF_ISA_BEST)};
     bench_time enrol = bench_once((bench_job){enroll_all, &s, 1});
     bench_search search = {s.gallery, bench_probes(BENCH_MEMBERS)};
-    bench_identify(&search, 0);
+    bench_identify_all(&search, 0);
     bench_time times[3];
     bench_race(times,
                (bench_job[]){{bench_identify, &search, BENCH_PROBES},

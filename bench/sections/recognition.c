@@ -1,6 +1,4 @@
 /* Cropped faces against OpenCV's LBPH: describing, identifying, starting up, and room on disk. */
-#include <glib.h>
-
 #include "describe.h"
 #include "sections.h"
 
@@ -24,8 +22,8 @@ static void compare_search(const peer_model *model, size_t people)
         spf_face *const *probes = bench_probes(kind);
         their_search theirs = {model, probes};
         bench_search ours[] = {{best, probes}, {capped, probes}};
-        bench_identify(&ours[0], 0);
-        bench_identify(&ours[1], 0);
+        bench_identify_all(&ours[0], 0);
+        bench_identify_all(&ours[1], 0);
         bench_row("Identify among %zu: %s | %s", people, bench_kind_names[kind],
                   bench_versus((bench_job){identify_theirs, &theirs,
                                            SPF_CLAMP(2000 / people, 1, BENCH_PROBES)},

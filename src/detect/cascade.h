@@ -32,11 +32,11 @@ enum {
     SPF_SWEEP_SLACK = 64,
 };
 
-/* Corners as (21 y + x) * SPF_CORNER_UNIT. The sum is I[plus[0]] + I[plus[1]] - I[minus[0]] -
- * I[minus[1]]; a node with a negative threshold has plus and minus swapped in all its rectangles.
+/* The two corners that are added and the two that are subtracted, each (21 y + x) * SPF_CORNER_UNIT
+ * in 16 bits: loads are what limits the kernel. A node with a negative threshold has them swapped.
  */
 typedef struct spf_haar_rect {
-    uint16_t plus[2], minus[2];
+    uint32_t plus, minus;
 } spf_haar_rect;
 
 /* A 16-bit value stored in both halves, because x86 broadcasts 32 bits with the load alone. */

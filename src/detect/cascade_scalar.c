@@ -31,10 +31,14 @@ static uint32_t window_norm(spf_window window)
     return (uint32_t)floorf(sqrtf((float)(SPF_INNER_PIXELS * squares - sum * sum)) + 0.5F);
 }
 
+static int two_corners(const integral sums, uint32_t corners)
+{
+    return sums[(corners & 0xffff) / SPF_CORNER_UNIT] + sums[(corners >> 16) / SPF_CORNER_UNIT];
+}
+
 static int rect_sum(const integral sums, spf_haar_rect rect)
 {
-    return sums[rect.plus[0] / SPF_CORNER_UNIT] + sums[rect.plus[1] / SPF_CORNER_UNIT] -
-           sums[rect.minus[0] / SPF_CORNER_UNIT] - sums[rect.minus[1] / SPF_CORNER_UNIT];
+    return two_corners(sums, rect.plus) - two_corners(sums, rect.minus);
 }
 
 static bool is_above(const integral sums, uint32_t norm, const spf_haar_node *node)

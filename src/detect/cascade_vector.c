@@ -82,8 +82,8 @@ SPF_VINLINE spf_vu16 corner_at(const integral_row *window, size_t corner)
 
 SPF_VINLINE spf_vu16 rect_sum(const integral_row *window, const spf_haar_rect *rect)
 {
-    return corner_at(window, rect->plus[0]) + corner_at(window, rect->plus[1]) -
-           corner_at(window, rect->minus[0]) - corner_at(window, rect->minus[1]);
+    return corner_at(window, rect->plus & 0xffff) + corner_at(window, rect->plus >> 16) -
+           corner_at(window, rect->minus & 0xffff) - corner_at(window, rect->minus >> 16);
 }
 
 SPF_VINLINE spf_vu16 is_above(const integral_row *window, spf_vu16 norm, const spf_haar_node *node)
@@ -162,16 +162,42 @@ static void sweep(uint8_t *depth, spf_window corner, size_t columns, size_t rows
     }
 }
 
+/* Four pixels of each of four windows. */
+typedef uint32_t quads __attribute__((vector_size(16)));
+
+/* Writes a row of four windows as five quads, to every second vector from `to`. */
+SPF_VINLINE void transpose_row(uint8_t *to, const spf_window four[4], size_t y)
+{
+    quads row[4], last;
+    for (int i = 0; i < 4; i++) {
+        const uint8_t *pixels = four[i].pixels + y * four[i].stride;
+        uint32_t end;
+        memcpy(&row[i], pixels, sizeof row[i]);
+        memcpy(&end, pixels + sizeof row[i], sizeof end);
+        last[i] = end;
+    }
+    quads left_01 = __builtin_shufflevector(row[0], row[1], 0, 4, 1, 5);
+    quads left_23 = __builtin_shufflevector(row[2], row[3], 0, 4, 1, 5);
+    quads right_01 = __builtin_shufflevector(row[0], row[1], 2, 6, 3, 7);
+    quads right_23 = __builtin_shufflevector(row[2], row[3], 2, 6, 3, 7);
+    quads columns[] = {__builtin_shufflevector(left_01, left_23, 0, 1, 4, 5),
+                       __builtin_shufflevector(left_01, left_23, 2, 3, 6, 7),
+                       __builtin_shufflevector(right_01, right_23, 0, 1, 4, 5),
+                       __builtin_shufflevector(right_01, right_23, 2, 3, 6, 7), last};
+    for (size_t i = 0; i < SPF_COUNT(columns); i++)
+        memcpy(to + 2 * i * SPF_VBYTES, &columns[i], sizeof columns[i]);
+}
+
 /* Turns `count` windows into pairs[y][x / 2][lane], moving four pixels at a time: the even lanes'
  * go to one vector and the odd lanes' to the next, and the two then trade halves. */
 static void gather(spf_vu16 pairs[SPF_WINDOW][PAIRS], const spf_window *windows, size_t count)
 {
-    for (size_t lane = 0; lane < LANES; lane++) {
-        spf_window window = windows[lane < count ? lane : 0];
+    for (size_t group = 0; group < LANES / 4; group++) {
+        spf_window four[4];
+        for (size_t i = 0; i < 4; i++)
+            four[i] = windows[SPF_MIN(group / 2 * 8 + group % 2 + 2 * i, count - 1)];
         for (size_t y = 0; y < SPF_WINDOW; y++)
-            for (size_t x = 0; x < PAIRS; x += 2)
-                memcpy((uint8_t *)&pairs[y][x + lane % 2] + lane / 2 * 4,
-                       window.pixels + y * window.stride + 2 * x, 4);
+            transpose_row((uint8_t *)&pairs[y][group % 2] + group / 2 * sizeof(quads), four, y);
     }
     for (size_t y = 0; y < SPF_WINDOW; y++)
         for (size_t x = 0; x < PAIRS; x += 2) {
