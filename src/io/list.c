@@ -217,8 +217,10 @@ static bool is_aside(const layout *layout, const spf_row *row)
     if (row->cells[0][0] == '#')
         return layout->column[PATH] == 0 ? !is_photo_in(layout->folder, row->cells[0])
                                          : row->count == 1;
-    return row->line == layout->line ? layout->evidence == HEADER
-                                     : as_header(*layout, row).column[PATH] == layout->column[PATH];
+    if (row->line == layout->line)
+        return layout->evidence == HEADER;
+    const char *heading;
+    return find_column(row, PATH, 0, &heading) == layout->column[PATH];
 }
 
 static spf_status check_row(const layout *layout, const spf_row *row)
