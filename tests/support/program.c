@@ -8,6 +8,21 @@
 
 struct program_output printed;
 
+/* For a sanitized program. Its own exit status of 1 would pass for verify's "no". The leak check
+ * crashes on the thread-local storage of libraries loaded at run time unless it leaves that alone,
+ * and it takes fontconfig's offsets for lost pointers. */
+static void set_sanitizer_options(void)
+{
+    const char *path = test_scratch("suppressions");
+    static const char known[] = "leak:libfontconfig\n";
+    test_write_file(path, known, sizeof known - 1);
+    char *options = g_strdup_printf("suppressions='%s':print_suppressions=0", path);
+    g_setenv("LSAN_OPTIONS", options, true);
+    g_setenv("ASAN_OPTIONS", "exitcode=99:intercept_tls_get_addr=0", true);
+    g_setenv("UBSAN_OPTIONS", "exitcode=99", true);
+    g_free(options);
+}
+
 int program_enter_new_folder(void **state)
 {
     (void)state;
@@ -18,6 +33,7 @@ int program_enter_new_folder(void **state)
         g_setenv("LC_ALL", "C", true);
         g_setenv("LANG", "C", true);
         g_free(path);
+        set_sanitizer_options();
     }
     const char *folder = test_scratch("%d", ++folders);
     return g_mkdir_with_parents(folder, 0755) || chdir(folder);
