@@ -75,11 +75,9 @@ static bool is_usable(const cli_photo *photo)
 static void print_row(session *s, const cli_photo *photo, const char *status,
                       const spf_enrolment *done)
 {
-    char name[SPF_NAME_SIZE];
-    bool named = done && spf_name_normalise(name, done->name) == SPF_OK;
     cli_rows_add(s->rows, CLI_ROW({"file", cli_json_text(photo->input.path)},
                                   {"status", json_string(status)},
-                                  {"name", cli_json_text(named ? name : NULL)},
+                                  {"name", cli_json_name(done ? done->name : NULL)},
                                   {"photo", done ? json_integer(done->photo) : json_null()},
                                   {"error", cli_json_text(photo->error)}));
 }

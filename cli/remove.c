@@ -8,44 +8,46 @@ static size_t photo_number;
 
 static cli_rows *open_rows(char **names)
 {
-    cli_column columns[] = {{.key = "name"}, {.key = "status"}, {.key = "photos"}, {0}};
+    cli_column columns[] = {
+        {.key = "name"},
+        {"photo", .style = photo_number ? 0 : CLI_NOT_IN_TABLE},
+        {.key = "status"},
+        {0},
+    };
     for (char **name = names; *name; name++)
         cli_column_fit(&columns[0], *name);
     return cli_rows_open(columns);
 }
 
-static void print_removed(cli_rows *rows, const char *name, size_t photos)
+static void print_removed(cli_rows *rows, const char *name)
 {
-    cli_rows_add(rows, CLI_ROW({"name", cli_json_text(name)}, {"status", json_string("removed")},
-                               {"photos", cli_json_count(photos)}));
+    cli_rows_add(rows, CLI_ROW({"name", cli_json_name(name)},
+                               {"photo", photo_number ? cli_json_count(photo_number) : json_null()},
+                               {"status", json_string("removed")}));
     cli_rows_flush(rows);
 }
 
-static spf_status remove_person(cli_rows *rows, spf_gallery *gallery, const char *name)
-{
-    g_autoptr(spf_photo_info) photos = NULL;
-    size_t count;
-    CLI_TRY(spf_gallery_list(&photos, &count, gallery, name));
-    CLI_TRY(spf_gallery_remove(gallery, name));
-    print_removed(rows, count ? photos[0].name : name, count);
-    return SPF_OK;
-}
-
-/* `name` is NULL, or the person whose photo it must be. */
-static spf_status remove_photo(cli_rows *rows, spf_gallery *gallery, const char *name)
+static spf_status check_owner(spf_gallery *gallery, const char *name)
 {
     g_autoptr(spf_photo_info) photos = NULL;
     size_t count;
     CLI_TRY(spf_gallery_list(&photos, &count, gallery, name));
     for (size_t i = 0; i < count; i++)
-        if (photos[i].photo == (int64_t)photo_number) {
-            CLI_TRY(spf_gallery_remove_photo(gallery, photos[i].photo));
-            print_removed(rows, photos[i].name, 1);
+        if (photos[i].photo == (int64_t)photo_number)
             return SPF_OK;
-        }
     return CLI_FAIL(SPF_ERR_NOT_FOUND,
-                    "%s has no photo %zu; \"spectroface list --photos\" gives the numbers",
-                    name ? name : "the gallery", photo_number);
+                    "\"%s\" has no photo %zu; \"spectroface list --photos\" gives the numbers",
+                    name, photo_number);
+}
+
+/* Without a name it reads nothing else, so it can take a damaged photo out of a gallery. */
+static spf_status remove_photo(cli_rows *rows, spf_gallery *gallery, const char *name)
+{
+    if (name)
+        CLI_TRY(check_owner(gallery, name));
+    CLI_TRY(spf_gallery_remove_photo(gallery, (int64_t)photo_number));
+    print_removed(rows, name);
+    return SPF_OK;
 }
 
 static spf_status run(char **operands)
@@ -60,11 +62,14 @@ static spf_status run(char **operands)
         return remove_photo(rows, gallery, names[0]);
     for (char **name = names; *name; name++) {
         CLI_TRY(cli_may_continue());
-        spf_status status = remove_person(rows, gallery, *name);
-        if (status == SPF_ERR_NOT_FOUND || status == SPF_ERR_ARGUMENT || status == SPF_ERR_LIMIT)
+        spf_status status = spf_gallery_remove(gallery, *name);
+        if (status == SPF_OK)
+            print_removed(rows, *name);
+        else if (status == SPF_ERR_NOT_FOUND || status == SPF_ERR_ARGUMENT ||
+                 status == SPF_ERR_LIMIT)
             cli_error("%s", spf_last_error());
         else
-            CLI_TRY(status);
+            return status;
     }
     return SPF_OK;
 }

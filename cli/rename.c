@@ -5,7 +5,7 @@
 
 static bool merge;
 
-static const cli_column columns[] = {{.key = "old_name"}, {.key = "name"}, {.key = "photos"}, {0}};
+static const cli_column columns[] = {{.key = "old_name"}, {.key = "name"}, {0}};
 
 static spf_status run(char **operands)
 {
@@ -17,13 +17,9 @@ static spf_status run(char **operands)
         return CLI_FAIL(status, "%s; if the two are one person, add --merge", spf_last_error());
     CLI_TRY(status);
 
-    g_autoptr(spf_photo_info) photos = NULL;
-    size_t count;
-    CLI_TRY(spf_gallery_list(&photos, &count, gallery, name));
     cli_rows *rows = cli_rows_open(columns);
-    cli_rows_add(rows, CLI_ROW({"old_name", cli_json_text(old_name)},
-                               {"name", cli_json_text(count ? photos[0].name : name)},
-                               {"photos", cli_json_count(count)}));
+    cli_rows_add(rows,
+                 CLI_ROW({"old_name", cli_json_name(old_name)}, {"name", cli_json_name(name)}));
     cli_rows_close(rows);
     return SPF_OK;
 }

@@ -19,13 +19,13 @@ static spf_status run(char **operands)
     g_autoptr(spf_gallery) gallery = NULL;
     spf_gallery_info info;
     CLI_TRY(cli_gallery_open(&gallery, &info, operands[0], SPF_OPEN_READ));
-    CLI_TRY(check_name(gallery, name));
 
     spf_find_options find = cli_find_options(cli_gallery_cropped(&info), SPF_FACE_DOMINANT);
     g_auto(cli_photo) photo = {.input.path = operands[2]};
     cli_photo_load(&photo, &find);
     g_autoptr(cli_rows) rows = cli_rows_open(cli_answer_columns);
     if (photo.faces.count == 0) {
+        CLI_TRY(check_name(gallery, name));
         cli_explain_faceless(&photo);
         cli_rows_add(rows, cli_faceless_row(&photo));
         return SPF_OK;

@@ -36,6 +36,12 @@ json_t *cli_json_text(const char *text)
     return json_string(valid);
 }
 
+json_t *cli_json_name(const char *name)
+{
+    char spelling[SPF_NAME_SIZE];
+    return cli_json_text(name && spf_name_normalise(spelling, name) == SPF_OK ? spelling : name);
+}
+
 json_t *cli_json_number(double number)
 {
     return isfinite(number) ? json_real(number) : json_null();

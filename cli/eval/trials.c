@@ -44,13 +44,13 @@ static json_t *trial_row(const spf_report *report, const spf_trial *trial, const
     return CLI_ROW(
         {"method", cli_json_text(report->method)}, {"run", cli_json_count(trial->run + 1)},
         {"file", cli_json_text(eval_sample_path(sets, trial->probe))},
-        {"person", cli_json_text(trial->stranger ? NULL : trial->probe->name)},
+        {"person", cli_json_name(trial->stranger ? NULL : trial->probe->name)},
         {"rank", trial->rank ? cli_json_count(trial->rank) : json_null()},
         {"status", json_string(trial->probe->face ? spf_verdict_name(trial->verdict) : "no_face")},
-        {"name", cli_json_text(trial->verdict == SPF_UNKNOWN ? NULL : nearest)},
+        {"name", cli_json_name(trial->verdict == SPF_UNKNOWN ? NULL : nearest)},
         {"score", cli_json_score(nearest ? trial->score : NAN)},
         {"stranger_rate", cli_json_score(nearest ? trial->stranger_rate : NAN)},
-        {"nearest", cli_json_text(nearest)});
+        {"nearest", cli_json_name(nearest)});
 }
 
 void eval_print_trials(const spf_report *const *reports, size_t count, const eval_sets *sets)

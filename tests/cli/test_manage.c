@@ -23,7 +23,7 @@ static void remove_erases_people_and_goes_on_past_a_wrong_name(void **state)
     shell(0, "spectroface enroll g.db Wilhelmina.pgm; grep -q Wilhelmina g.db");
     shell(2, "spectroface remove g.db p1 nobody Wilhelmina --format jsonl");
     assert_rows(2);
-    assert_that(row_number(0, "photos") == 2);
+    assert_row(1, "name", "Wilhelmina");
     assert_has(printed.err, "nobody");
     assert_people("p2,2\np3,2\n");
     shell(1, "grep Wilhelmina g.db*");
@@ -112,6 +112,18 @@ static void check_notices_damage(void **state)
     assert_has(printed.err, "g.db");
 }
 
+static void a_photo_whose_name_is_damaged_can_be_removed(void **state)
+{
+    (void)state;
+    enrol_three();
+    shell(0, "spectroface rename g.db p3 Wilhelmina; sed -i s/Wilhelmina/Wilhelmine/ g.db");
+    shell(2, "spectroface list g.db");
+    assert_has(printed.err, "photo 5");
+    shell(0, "spectroface remove g.db --photo 5; spectroface remove g.db --photo 6");
+    shell(0, "spectroface info g.db --check");
+    assert_people("p1,2\np2,2\n");
+}
+
 static const char *const readers[][2] = {
     {"list", ""},
     {"info", "--check"},
@@ -176,6 +188,7 @@ int main(void)
         program_test(rebuild_changes_the_method_without_the_photos),
         program_test(calibrate_is_stored_and_reports_its_cost),
         program_test(check_notices_damage),
+        program_test(a_photo_whose_name_is_damaged_can_be_removed),
         program_test(a_wrong_path_is_refused_untouched),
         program_test(readers_need_no_right_to_write),
     };
