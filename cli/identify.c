@@ -6,8 +6,9 @@
 #include "common/gallery.h"
 #include "draw/boxes.h"
 
-/* Bounds a run's answers when --top asks for very many candidates. */
-enum { RUN_CANDIDATES = 200000 };
+/* A search cannot be interrupted, so runs start short and double while their search is quick. They
+ * also stay short where --top asks for very many candidates. */
+enum { FIRST_RUN_FACES = 64, QUICK_MICROSECONDS = 500000, RUN_CANDIDATES = 200000 };
 
 static size_t top = 3;
 static bool closed_set;
@@ -17,6 +18,8 @@ typedef struct search {
     spf_gallery *gallery;
     spf_search_options options;
     cli_rows *rows;
+    cli_batch *batch;
+    size_t most_faces; /* in a run */
 } search;
 
 static void print_photo(cli_rows *rows, const cli_photo *photo, spf_answer *answers)
@@ -41,8 +44,11 @@ static spf_status identify_run(void *user, cli_photo *photos, size_t count)
             g_ptr_array_add(faces, photo->faces.items[i]);
 
     spf_answer *answers = g_new0(spf_answer, faces->len + 1);
+    gint64 started = g_get_monotonic_time();
     spf_status status = spf_gallery_identify(answers, s->gallery, (spf_face **)faces->pdata,
                                              faces->len, &s->options);
+    if (g_get_monotonic_time() - started < QUICK_MICROSECONDS)
+        s->batch->run_faces = MIN(2 * s->batch->run_faces, s->most_faces);
     for (size_t i = 0, first = 0; i < count && status == SPF_OK; first += photos[i++].faces.count)
         print_photo(s->rows, &photos[i], answers + first);
     if (status == SPF_OK && out_folder)
@@ -66,10 +72,11 @@ static spf_status run(char **operands)
     g_autoptr(cli_batch) batch = cli_batch_open(operands + 1);
     CLI_TRY(out_folder ? cli_output_folder(out_folder) : SPF_OK);
     size_t candidates = CLAMP(info.people, 1, top);
-    batch->run_faces = CLAMP(RUN_CANDIDATES / candidates, 1, batch->run_faces);
+    size_t most_faces = CLAMP(RUN_CANDIDATES / candidates, 1, batch->run_faces);
+    batch->run_faces = MIN(most_faces, FIRST_RUN_FACES);
     spf_find_options find = cli_find_options(cli_gallery_cropped(&info), SPF_FACE_ALL);
     g_autoptr(cli_rows) rows = cli_rows_open(cli_answer_columns);
-    search s = {gallery, spf_search_defaults(), rows};
+    search s = {gallery, spf_search_defaults(), rows, batch, most_faces};
     s.options.top = top;
     s.options.closed_set = closed_set;
     s.options.false_match = cli_given.false_match;
