@@ -2,6 +2,7 @@
 #include "common/command.h"
 #include "common/console.h"
 #include "common/files.h"
+#include "common/gallery.h"
 #include "common/text.h"
 #include "eval/report.h"
 
@@ -44,7 +45,6 @@ static spf_protocol protocol_for(bool split)
     if (split || given.people)
         protocol.runs = given.splits ? given.splits : USUAL_SPLITS;
     protocol.seed = given.seed;
-    protocol.false_match = cli_given.false_match;
     protocol.pairs = !given.no_pairs;
     protocol.runtime = cli_runtime();
     return protocol;
@@ -93,10 +93,14 @@ static void warn_of_misses(const spf_report *report)
                  report->not_enrolled, cli_plural(report->not_enrolled));
 }
 
-static spf_status evaluate(GPtrArray *reports, const spf_protocol *protocol)
+static spf_status evaluate(GPtrArray *reports, spf_protocol *protocol)
 {
+    bool several = given.methods && given.methods[1];
     for (size_t i = 0; given.methods ? given.methods[i] != NULL : i == 0; i++) {
         const char *method = given.methods ? given.methods[i] : NULL;
+        /* In a comparison, the rate is for those methods that have a threshold. */
+        protocol->false_match =
+            several && !cli_method_is_calibrated(method) ? 0 : cli_given.false_match;
         spf_report *report;
         CLI_TRY(cli_may_continue());
         cli_progress_start("Evaluating", 0);

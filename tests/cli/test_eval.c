@@ -101,6 +101,10 @@ static void strangers_come_from_a_folder_or_from_people_left_out(void **state)
     assert_that(row_number(0, "people") == 2 && row_number(0, "runs") == 4);
     assert_that(row_number(0, "probes") == 4 && row_number(0, "strangers") == 8);
 
+    shell(0, "spectroface eval --enroll in --probe door --cropped --method pca --method elastic "
+             "--false-match 0.001 --format jsonl");
+    assert_that(json_is_null(row_field(0, "false_match")) && row_number(1, "false_match") == 0.001);
+
     /* Under --cropped too, padding needs a face that can be detected. */
     write_blank("crowd/wall/0.jpg");
     shell(0, "spectroface eval --enroll in --probe door --padding crowd --cropped --format jsonl");
