@@ -14,7 +14,7 @@ enum { DUPLICATE_CHECK_PHOTOS = 3000 };
 
 static const char *given_name;
 
-typedef struct session {
+typedef struct enrol_job {
     const char *path;
     spf_gallery *gallery; /* NULL while there is no file: the first good photo creates it */
     spf_gallery_info info;
@@ -22,30 +22,30 @@ typedef struct session {
     cli_rows *rows;
     GArray *newcomers; /* of int64_t: each new person's first photo */
     size_t added, known, failed;
-} session;
+} enrol_job;
 
-static void clear_session(session *s)
+static void clear_job(enrol_job *job)
 {
-    cli_rows_close(s->rows);
-    cli_batch_free(s->batch);
-    spf_gallery_close(s->gallery);
-    g_array_unref(s->newcomers);
+    cli_rows_close(job->rows);
+    cli_batch_free(job->batch);
+    spf_gallery_close(job->gallery);
+    g_array_unref(job->newcomers);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(session, clear_session)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(enrol_job, clear_job)
 
-static spf_status open_gallery(session *s)
+static spf_status open_gallery(enrol_job *job)
 {
-    CLI_TRY(cli_gallery_open(&s->gallery, &s->info, s->path, SPF_OPEN_CREATE));
-    if (!cli_given.method || s->info.photos == 0)
+    CLI_TRY(cli_gallery_open(&job->gallery, &job->info, job->path, SPF_OPEN_CREATE));
+    if (!cli_given.method || job->info.photos == 0)
         return SPF_OK;
     char spec[SPF_SPEC_SIZE];
     CLI_TRY(spf_method_normalise(spec, cli_given.method));
-    if (g_str_equal(spec, s->info.method))
+    if (g_str_equal(spec, job->info.method))
         return SPF_OK;
     return CLI_FAIL(SPF_ERR_ARGUMENT,
                     "%s: its method is %s, not %s. Leave out --method, or first change it with "
                     "\"spectroface rebuild %s --method %s\"",
-                    s->path, s->info.method, spec, s->path, spec);
+                    job->path, job->info.method, spec, job->path, spec);
 }
 
 /* An empty file comes from mktemp, or from another enrolment that is just starting. */
@@ -56,13 +56,13 @@ static bool is_yet_to_be_made(const char *path)
 }
 
 /* Creates the gallery for the first face that it would accept. */
-static spf_status admit(session *s, cli_photo *photo)
+static spf_status admit(enrol_job *job, cli_photo *photo)
 {
-    if (photo->error || photo->faces.count == 0 || s->gallery)
+    if (photo->error || photo->faces.count == 0 || job->gallery)
         return SPF_OK;
     spf_status status = spf_face_check(NULL, photo->faces.items[0]);
     if (status == SPF_OK)
-        return open_gallery(s);
+        return open_gallery(job);
     cli_photo_fail(photo, status, spf_last_error());
     return SPF_OK;
 }
@@ -72,40 +72,40 @@ static bool is_usable(const cli_photo *photo)
     return !photo->error && photo->faces.count > 0;
 }
 
-static void print_row(session *s, const cli_photo *photo, const char *status,
+static void print_row(enrol_job *job, const cli_photo *photo, const char *status,
                       const spf_enrolment *done)
 {
-    cli_rows_add(s->rows, CLI_ROW({"file", cli_json_text(photo->input.path)},
-                                  {"status", json_string(status)},
-                                  {"name", cli_json_name(done ? done->name : NULL)},
-                                  {"photo", done ? json_integer(done->photo) : json_null()},
-                                  {"error", cli_json_text(photo->error)}));
+    cli_rows_add(job->rows, CLI_ROW({"file", cli_json_text(photo->input.path)},
+                                    {"status", json_string(status)},
+                                    {"name", cli_json_name(done ? done->name : NULL)},
+                                    {"photo", done ? json_integer(done->photo) : json_null()},
+                                    {"error", cli_json_text(photo->error)}));
 }
 
-static void report_failure(session *s, cli_photo *photo)
+static void report_failure(enrol_job *job, cli_photo *photo)
 {
     const char *status = photo->status == SPF_ERR_FACE ? "refused" : cli_faceless_status(photo);
     if (!photo->error)
         cli_photo_fail(photo, SPF_ERR_FACE,
                        "no face was found; if the image is a face and nothing else, use --cropped");
     cli_error("%s", photo->error);
-    print_row(s, photo, status, NULL);
-    s->failed++;
+    print_row(job, photo, status, NULL);
+    job->failed++;
 }
 
 /* `entry` is NULL for a photo that never reached the gallery. */
-static void report(session *s, cli_photo *photo, const spf_enrolment *entry)
+static void report(enrol_job *job, cli_photo *photo, const spf_enrolment *entry)
 {
     if (entry && entry->status != SPF_OK)
         cli_photo_fail(photo, entry->status, entry->reason);
     if (!entry || entry->status != SPF_OK) {
-        report_failure(s, photo);
+        report_failure(job, photo);
         return;
     }
-    print_row(s, photo, entry->added ? "enrolled" : "unchanged", entry);
-    ++*(entry->added ? &s->added : &s->known);
+    print_row(job, photo, entry->added ? "enrolled" : "unchanged", entry);
+    ++*(entry->added ? &job->added : &job->known);
     if (entry->new_person)
-        g_array_append_vals(s->newcomers, &entry->photo, 1);
+        g_array_append_vals(job->newcomers, &entry->photo, 1);
 }
 
 static const char *file_name(const char *path)
@@ -116,10 +116,10 @@ static const char *file_name(const char *path)
 
 static spf_status enrol_run(void *user, cli_photo *photos, size_t count)
 {
-    session *s = user;
+    enrol_job *job = user;
     g_autoptr(GArray) entries = g_array_new(false, false, sizeof(spf_enrolment));
     for (cli_photo *photo = photos; photo < photos + count; photo++) {
-        CLI_TRY(admit(s, photo));
+        CLI_TRY(admit(job, photo));
         if (is_usable(photo))
             g_array_append_vals(entries,
                                 &(spf_enrolment){.name = photo->input.name,
@@ -128,20 +128,21 @@ static spf_status enrol_run(void *user, cli_photo *photos, size_t count)
                                 1);
     }
     spf_enrolment *entry = (spf_enrolment *)entries->data;
-    bool more = photos + count < s->batch->photos + s->batch->count;
-    if (s->gallery)
-        CLI_TRY(spf_gallery_enroll_batch(s->gallery, entry, entries->len, more));
+    bool more = photos + count < job->batch->photos + job->batch->count;
+    if (job->gallery)
+        CLI_TRY(spf_gallery_enroll_batch(job->gallery, entry, entries->len, more));
     for (cli_photo *photo = photos; photo < photos + count; photo++)
-        report(s, photo, is_usable(photo) ? entry++ : NULL);
-    cli_rows_flush(s->rows);
+        report(job, photo, is_usable(photo) ? entry++ : NULL);
+    cli_rows_flush(job->rows);
     return SPF_OK;
 }
 
-static spf_status point_out_duplicates(session *s)
+static spf_status point_out_duplicates(enrol_job *job)
 {
-    if (s->newcomers->len == 0 || s->info.people < 2 || !cli_method_is_calibrated(s->info.method))
+    if (job->newcomers->len == 0 || job->info.people < 2 ||
+        !cli_method_is_calibrated(job->info.method))
         return SPF_OK;
-    if (s->info.photos > DUPLICATE_CHECK_PHOTOS) {
+    if (job->info.photos > DUPLICATE_CHECK_PHOTOS) {
         cli_remark("In a gallery this large, new faces are not checked against the others; "
                    "\"spectroface duplicates\" does that.");
         return SPF_OK;
@@ -149,8 +150,8 @@ static spf_status point_out_duplicates(session *s)
     spf_duplicate *pairs;
     size_t count;
     cli_progress_start("Looking for duplicates", 0);
-    CLI_TRY(spf_gallery_duplicates(&pairs, &count, s->gallery, (int64_t *)s->newcomers->data,
-                                   s->newcomers->len, 0));
+    CLI_TRY(spf_gallery_duplicates(&pairs, &count, job->gallery, (int64_t *)job->newcomers->data,
+                                   job->newcomers->len, 0));
     for (size_t i = 0; i < count; i++)
         cli_warn("\"%s\" has a face that matches \"%s\"; if they are one person, merge them with "
                  "\"spectroface rename --merge\"",
@@ -159,19 +160,19 @@ static spf_status point_out_duplicates(session *s)
     return SPF_OK;
 }
 
-static spf_status summarise(session *s)
+static spf_status summarise(enrol_job *job)
 {
-    if (!s->gallery) {
-        cli_remark("Nothing could be enrolled, so %s was not created.", s->path);
+    if (!job->gallery) {
+        cli_remark("Nothing could be enrolled, so %s was not created.", job->path);
         return SPF_OK;
     }
-    CLI_TRY(spf_gallery_describe(&s->info, s->gallery));
+    CLI_TRY(spf_gallery_describe(&job->info, job->gallery));
     cli_remark("Enrolled %zu photo%s (%zu already there, %zu failed). %s now has %zu photo%s of "
                "%zu %s.",
-               s->added, cli_plural(s->added), s->known, s->failed, s->path, s->info.photos,
-               cli_plural(s->info.photos), s->info.people,
-               s->info.people == 1 ? "person" : "people");
-    return point_out_duplicates(s);
+               job->added, cli_plural(job->added), job->known, job->failed, job->path,
+               job->info.photos, cli_plural(job->info.photos), job->info.people,
+               job->info.people == 1 ? "person" : "people");
+    return point_out_duplicates(job);
 }
 
 /* The table is printed run by run, so its columns are measured beforehand. */
@@ -200,17 +201,17 @@ static spf_status check_arguments(void)
 static spf_status run(char **operands)
 {
     CLI_TRY(check_arguments());
-    g_auto(session)
-        s = {.path = operands[0], .newcomers = g_array_new(false, false, sizeof(int64_t))};
-    if (!is_yet_to_be_made(s.path))
-        CLI_TRY(open_gallery(&s));
+    g_auto(enrol_job)
+        job = {.path = operands[0], .newcomers = g_array_new(false, false, sizeof(int64_t))};
+    if (!is_yet_to_be_made(job.path))
+        CLI_TRY(open_gallery(&job));
 
-    spf_find_options find = cli_find_options(cli_gallery_cropped(&s.info), SPF_FACE_DOMINANT);
-    CLI_TRY(cli_batch_open_with_videos(&s.batch, operands + 1, &find, given_name));
-    cli_batch_need_names(s.batch, given_name);
-    s.rows = open_rows(s.batch);
-    CLI_TRY(cli_batch_run(s.batch, &find, "Enrolling", enrol_run, &s));
-    return summarise(&s);
+    spf_find_options find = cli_find_options(cli_gallery_cropped(&job.info), SPF_FACE_DOMINANT);
+    CLI_TRY(cli_batch_open_with_videos(&job.batch, operands + 1, &find, given_name));
+    cli_batch_need_names(job.batch, given_name);
+    job.rows = open_rows(job.batch);
+    CLI_TRY(cli_batch_run(job.batch, &find, "Enrolling", enrol_run, &job));
+    return summarise(&job);
 }
 
 static const cli_option options[] = {

@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <sys/ioctl.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "common/command.h"
@@ -11,6 +12,8 @@
 
 /* Microseconds until the bar first shows, and between its redraws. */
 enum { BAR_DELAY = 300000, BAR_PERIOD = 100000 };
+
+enum { INSISTING_MILLISECONDS = 500 };
 
 static atomic_int caught_signal;
 static bool failed, said_yes;
@@ -119,15 +122,25 @@ spf_runtime cli_runtime(void)
     return (spf_runtime){(int)cli_given.threads, (spf_isa)cli_given.isa, on_progress, NULL};
 }
 
+/* timeout(1) sends each signal twice, so only a later one counts as insisting. */
 static void on_signal(int number)
 {
-    caught_signal = number;
+    static atomic_llong first_milliseconds;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    long long milliseconds = now.tv_sec * 1000LL + now.tv_nsec / 1000000;
+    if (!caught_signal) {
+        first_milliseconds = milliseconds;
+        caught_signal = number;
+    } else if (milliseconds - first_milliseconds > INSISTING_MILLISECONDS) {
+        signal(number, SIG_DFL);
+        raise(number);
+    }
 }
 
 void cli_catch_signals(void)
 {
-    struct sigaction action = {.sa_handler = on_signal,
-                               .sa_flags = (int)(SA_RESTART | SA_RESETHAND)};
+    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
     signal(SIGXFSZ, SIG_IGN); /* a file past its limit is then a write error like a full disk */

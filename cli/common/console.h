@@ -30,7 +30,7 @@ void cli_progress_clear(void);
 spf_runtime cli_runtime(void);
 
 /* From now on SIGINT and SIGTERM only set a flag. System calls resume, except those that wait with
- * a timeout, such as poll(). A second signal ends the program at once. */
+ * a timeout, such as poll(). Another, half a second later, ends the program at once. */
 void cli_catch_signals(void);
 bool cli_interrupted(void);
 

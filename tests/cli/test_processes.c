@@ -1,6 +1,7 @@
 /* Signals, terminals and several processes at once. */
 #define _GNU_SOURCE /* NOLINT: for pseudo-terminals */
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -65,6 +66,28 @@ static void identify_stops_between_lines(void **state)
     assert_that(g_str_has_suffix(printed.out, "}\n"));
 }
 
+/* Interrupts a command that waits for a photo from a named pipe. Gives how it ended. */
+static int interrupt_while_stuck(int times, int milliseconds_apart)
+{
+    FILE *out;
+    GPid process = program_start(&out, -1, "spectroface detect pipe");
+    int photo = open("pipe", O_WRONLY);
+    struct pollfd ended = {.fd = fileno(out)};
+    do
+        assert_that(kill(process, SIGINT) == 0);
+    while (--times > 0 && poll(&ended, 1, milliseconds_apart) == 0);
+    close(photo);
+    return program_finish(process, out);
+}
+
+static void insisting_ends_it_but_an_echo_of_the_signal_does_not(void **state)
+{
+    (void)state;
+    shell(0, "mkfifo pipe");
+    assert_int_equal(interrupt_while_stuck(2, 5), 128 + SIGINT);
+    assert_int_equal(interrupt_while_stuck(100, 100), -SIGINT);
+}
+
 /* What a command writes to a terminal on standard error, when its reader is slow. */
 static void run_on_terminal(char *seen, size_t size, const char *command)
 {
@@ -122,6 +145,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         program_test(a_stopped_enrolment_keeps_what_it_reported_and_can_be_repeated),
         program_test(identify_stops_between_lines),
+        program_test(insisting_ends_it_but_an_echo_of_the_signal_does_not),
         program_test(progress_shows_on_a_terminal_only),
         program_test(several_processes_create_enrol_and_identify_at_once),
     };
