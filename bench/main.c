@@ -18,6 +18,7 @@ static const struct section {
     {"watch", "frames a second", bench_watch, false},
     {"kernels", "the hottest loops against the machine's limits", bench_kernels, false},
     {"accuracy", "rank-1 on the protocols", bench_accuracy, false},
+    {"visits", "whom the tracker names, and its memory; runs only when named", bench_visits, true},
     {"large", "a gallery of 100,000 people; runs only when named", bench_large, true},
     {"reproduce", "that command; runs only when named", bench_reproduce, true},
 };

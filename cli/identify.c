@@ -65,9 +65,7 @@ static spf_status run(char **operands)
                         "--closed-set refuses nobody, so it takes no --false-match");
     g_autoptr(spf_gallery) gallery = NULL;
     spf_gallery_info info;
-    CLI_TRY(cli_gallery_open(&gallery, &info, operands[0], SPF_OPEN_READ));
-    if (info.people == 0)
-        cli_warn("nobody is enrolled in %s", operands[0]);
+    CLI_TRY(cli_gallery_open_to_search(&gallery, &info, operands[0]));
 
     g_autoptr(cli_batch) batch = cli_batch_open(operands + 1);
     CLI_TRY(out_folder ? cli_output_folder(out_folder) : SPF_OK);

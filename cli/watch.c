@@ -13,8 +13,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(spf_tracker, spf_tracker_free)
  * two, one is still taken every `thinnest` seconds, so that no visit is lost. */
 static const double late = 0.25, far_behind = 2, thinnest = 0.2;
 
-/* A film through a pipe runs ahead of the clock. So many seconds of that lead are kept in hand. */
-static const double longest_lead = 5;
+/* A film through a pipe runs ever further ahead of the clock. A camera may get a little ahead, so a
+ * lead shrinks by this share of each frame's time. */
+static const double lead_decay = 0.25;
 
 /* Seconds, beyond two frames' time, after which a silent camera counts as paused. */
 static const double pause = 0.5;
@@ -59,6 +60,12 @@ static void clear_watch(watch *w)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(watch, clear_watch)
 
+/* A stream with a given start is a recording. */
+static bool is_live(const watch *w)
+{
+    return spf_video_describe(w->video).piped && !w->start;
+}
+
 static char *format_offset(gint64 milliseconds)
 {
     int seconds = (int)(milliseconds / 1000 % 3600);
@@ -82,7 +89,7 @@ static char *time_of(const watch *w, spf_moment moment)
     gint64 milliseconds = llround(moment.seconds * 1000);
     if (w->start)
         return format_time(w->start, milliseconds * 1000);
-    if (!spf_video_describe(w->video).piped)
+    if (!is_live(w))
         return format_offset(milliseconds);
     g_autoptr(GDateTime) second = g_date_time_new_from_unix_local(moment.stamp / G_USEC_PER_SEC);
     return format_time(second, moment.stamp % G_USEC_PER_SEC);
@@ -127,12 +134,13 @@ static bool while_waiting(void *user, double seconds)
  */
 static bool falls_behind(watch *w, const spf_video_frame *frame)
 {
+    double period = 1 / spf_video_describe(w->video).rate;
     gint64 now = g_get_monotonic_time();
     if (w->read_at)
-        w->lag +=
-            (double)(now - w->read_at) / G_USEC_PER_SEC - 1 / spf_video_describe(w->video).rate;
+        w->lag += (double)(now - w->read_at) / G_USEC_PER_SEC - period;
     w->read_at = now;
-    w->lag = CLAMP(w->lag, -longest_lead, frame->awaited ? 0 : INFINITY);
+    if (w->lag < 0 || frame->awaited)
+        w->lag = fmin(w->lag + lead_decay * period, 0);
     return w->lag > far_behind || (w->lag > late && frame->seconds - w->taken_at < thinnest);
 }
 
@@ -143,7 +151,7 @@ static spf_status take_frames(watch *w)
         spf_status status = spf_video_read(&frame, w->video);
         if (status != SPF_OK || !frame.image.pixels)
             return w->failure != SPF_OK ? w->failure : status;
-        if (spf_video_describe(w->video).piped && falls_behind(w, &frame)) {
+        if (is_live(w) && falls_behind(w, &frame)) {
             w->dropped++;
             continue;
         }
@@ -194,9 +202,7 @@ static spf_status run(char **operands)
 {
     g_autoptr(spf_gallery) gallery = NULL;
     spf_gallery_info info;
-    CLI_TRY(cli_gallery_open(&gallery, &info, operands[0], SPF_OPEN_READ));
-    if (info.people == 0)
-        cli_warn("nobody is enrolled in %s", operands[0]);
+    CLI_TRY(cli_gallery_open_to_search(&gallery, &info, operands[0]));
     if (!cli_method_is_calibrated(cli_gallery_method(&info)))
         cli_warn("this method has no calibrated threshold, so strangers too get the nearest name");
 

@@ -14,6 +14,7 @@ void bench_commands(void);
 void bench_threads(void);
 void bench_watch(void);
 void bench_kernels(void);
+void bench_visits(void);
 void bench_accuracy(void);
 void bench_large(void);
 void bench_reproduce(void);

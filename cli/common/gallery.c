@@ -23,6 +23,14 @@ spf_status cli_gallery_open(spf_gallery **out, spf_gallery_info *info, const cha
     return info ? spf_gallery_describe(info, *out) : SPF_OK;
 }
 
+spf_status cli_gallery_open_to_search(spf_gallery **out, spf_gallery_info *info, const char *path)
+{
+    CLI_TRY(cli_gallery_open(out, info, path, SPF_OPEN_READ));
+    if (info->people == 0)
+        cli_warn("nobody is enrolled in %s", path);
+    return SPF_OK;
+}
+
 bool cli_gallery_cropped(const spf_gallery_info *info)
 {
     if (cli_given.cropped || cli_given.uncropped)

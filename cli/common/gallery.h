@@ -8,6 +8,9 @@
 spf_status cli_gallery_open(spf_gallery **out, spf_gallery_info *info, const char *path,
                             spf_open_mode mode);
 
+/* Opens it for reading, and warns if it is empty. */
+spf_status cli_gallery_open_to_search(spf_gallery **out, spf_gallery_info *info, const char *path);
+
 /* Whether this run's photos are already cropped: as given, or else as the gallery's first were. */
 bool cli_gallery_cropped(const spf_gallery_info *info);
 

@@ -4,8 +4,9 @@ static bool is_control(gunichar point)
 {
     GUnicodeType type = g_unichar_type(point);
     bool reorders = (point >= 0x202a && point <= 0x202e) || (point >= 0x2066 && point <= 0x2069);
-    return reorders || type == G_UNICODE_CONTROL || type == G_UNICODE_LINE_SEPARATOR ||
-           type == G_UNICODE_PARAGRAPH_SEPARATOR;
+    bool breaks_xml = point == 0xfffe || point == 0xffff;
+    return reorders || breaks_xml || type == G_UNICODE_CONTROL ||
+           type == G_UNICODE_LINE_SEPARATOR || type == G_UNICODE_PARAGRAPH_SEPARATOR;
 }
 
 /* The first byte that must be escaped, or the final NUL. */

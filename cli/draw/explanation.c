@@ -15,10 +15,9 @@ enum {
     CAPTION_HEIGHT = 68,
     CARDS_TOP = 62,
     LEAST_CARDS = 5,     /* the picture is at least this wide */
-    REGION_HEIGHT = 150, /* of the band of named regions */
-    GAUGE_HEIGHT = 100,
-    NOTE_HEIGHT = 30,
-    DECADES = 5 /* of the gauge */
+    REGION_HEIGHT = 136, /* of the band of named regions */
+    GAUGE_HEIGHT = 96,
+    NOTE_HEIGHT = 30
 };
 
 static const char nobody[] = "#9aa1ab", heading[] = "font-weight='600' fill='#1b1f27'";
@@ -131,7 +130,7 @@ static spf_status draw_cells(const drawing *d)
                      "fill='none' stroke='#fff' stroke-opacity='0.3' stroke-width='0.5'");
         else
             add_rect(d->svg, at, "rx='1.5' fill='%s' fill-opacity='%.2f'",
-                     colour_of(cell->candidate), 0.25 + 0.5 * cell->strength);
+                     colour_of(cell->candidate), 0.25 + 0.35 * cell->strength);
     }
     double x = card_at(1).x, y = add_caption(d, 1, "#1b1f27", "Its cells' votes");
     add_text(d->svg, x, y, "", "coloured by candidate,");
@@ -184,44 +183,52 @@ static spf_status draw_regions(const drawing *d, double top)
     return SPF_OK;
 }
 
-/* 0 where every stranger scores as high, and 1 at the gauge's far end. */
-static double along_gauge(double rate)
-{
-    return fmin(-log10(fmax(rate, DBL_MIN)) / DECADES, 1);
-}
-
 static const char *anchor_at(double share)
 {
     return share < 0.15 ? "start" : share > 0.85 ? "end" : "middle";
 }
 
-static void draw_gauge(const drawing *d, double top)
+/* A logarithmic scale, from where every stranger scores as high to one step past the lowest rate
+ * that the calibration supports. */
+static void draw_scale(GString *svg, frame bar, int decades, double threshold)
 {
-    frame bar = {MARGIN, top + 48, d->width - 2 * MARGIN, 12};
-    double threshold = along_gauge(d->answer->false_match),
-           best = along_gauge(d->answer->stranger_rate);
-    double line = bar.x + threshold * bar.width, dot = bar.x + 7 + best * (bar.width - 14);
-    add_text(d->svg, MARGIN, top + 14, heading, "How often a stranger would score this high");
-    add_rect(d->svg, bar, "fill='#e3e6ea'");
-    add_rect(d->svg, (frame){line, bar.y, bar.x + bar.width - line, bar.height}, "fill='#bfe5cd'");
-    for (int decade = 0; decade <= DECADES; decade++) {
-        double share = (double)decade / DECADES;
+    double line = bar.x - log10(threshold) / decades * bar.width;
+    add_rect(svg, bar, "fill='#e3e6ea'");
+    add_rect(svg, (frame){line, bar.y, bar.x + bar.width - line, bar.height}, "fill='#bfe5cd'");
+    add_rect(svg, (frame){line - 1, bar.y - 4, 2, bar.height + 8}, "fill='#1b1f27'");
+    for (int decade = 0; decade <= decades; decade++) {
+        double share = (double)decade / decades;
         g_autofree char *style =
             g_strdup_printf("font-size='11' text-anchor='%s'", anchor_at(share));
-        add_text(d->svg, bar.x + share * bar.width, bar.y + 30, style,
-                 decade ? "1 in %.0f" : "always", pow(10, decade));
+        g_autofree char *odds = g_strdup_printf("1 in %.0f", pow(10, decade));
+        plot_append_label(svg, bar.x + share * bar.width, bar.y + 30, style,
+                          decade == 0         ? "always"
+                          : decade == decades ? "rarer"
+                                              : odds);
     }
-    add_rect(d->svg, (frame){line - 1, bar.y - 4, 2, bar.height + 8}, "fill='#1b1f27'");
-    add_text(d->svg, bar.x + bar.width, top + 14, "text-anchor='end'",
-             "threshold: 1 in %.6g, passed in the green", round(1 / d->answer->false_match));
+}
 
-    g_string_append_printf(
-        d->svg, "<circle cx='%.1f' cy='%.1f' r='8' fill='%s' stroke='#fff' stroke-width='2'/>\n",
-        dot, bar.y + bar.height / 2, colour_of(0));
+static spf_status draw_gauge(const drawing *d, double top)
+{
+    spf_method_info method;
+    CLI_TRY(spf_method_check(&method, d->subject->method));
+    int decades = (int)lrint(-log10(method.lowest_false_match)) + 1;
+    frame bar = {MARGIN, top + 52, d->width - 2 * MARGIN, 12};
+    add_text(d->svg, MARGIN, top + 18, heading, "How often a stranger would score this high");
+    add_text(d->svg, bar.x + bar.width, top + 18, "text-anchor='end'",
+             "A match must pass the threshold of 1 in %.0f", 1 / d->answer->false_match);
+    draw_scale(d->svg, bar, decades, d->answer->false_match);
+
+    double rate = d->answer->stranger_rate, share = CLAMP(-log10(rate) / decades, 0.01, 0.99);
+    double x = bar.x + share * bar.width;
+    add_rect(d->svg, (frame){x - 8, bar.y - 2, 16, 16},
+             "rx='8' fill='%s' stroke='#fff' stroke-width='2'", colour_of(0));
     g_autofree char *style = g_strdup_printf("font-weight='600' fill='%s' text-anchor='%s'",
-                                             colour_of(0), anchor_at(best));
-    add_text(d->svg, dot, bar.y - 10, style, "score %.4g: %s1 in %.0f",
-             d->answer->candidates[0].score, best < 1 ? "" : "under ", pow(10, best * DECADES));
+                                             colour_of(0), anchor_at(share));
+    add_text(d->svg, x, bar.y - 10, style, "score %.4g: %s1 in %.0f",
+             d->answer->candidates[0].score, rate < method.lowest_false_match ? "under " : "",
+             1 / fmax(rate, method.lowest_false_match));
+    return SPF_OK;
 }
 
 static char *headline(const spf_answer *answer)
@@ -230,7 +237,7 @@ static char *headline(const spf_answer *answer)
         cli_text_shortened(answer->candidates[0].name, answer->contested ? 28 : 70);
     if (answer->verdict != SPF_UNKNOWN)
         return g_strconcat(answer->verdict == SPF_MATCH ? "Match: " : "Nearest: ", first, NULL);
-    if (!answer->contested || answer->stranger_rate > answer->false_match)
+    if (!answer->contested)
         return g_strdup("Unknown: nobody fits well enough");
     g_autofree char *second = cli_text_shortened(answer->candidates[1].name, 28);
     return g_strdup_printf("Unknown: %s and %s fit about equally", first, second);
@@ -256,7 +263,7 @@ spf_status cli_draw_explanation(GString *out, const cli_explained *subject)
         CLI_TRY(draw_candidate(&d, rank));
     CLI_TRY(d.has_regions ? draw_regions(&d, regions_top) : SPF_OK);
     if (calibrated)
-        draw_gauge(&d, gauge_top);
+        CLI_TRY(draw_gauge(&d, gauge_top));
     else
         add_text(out, MARGIN, gauge_top + 14, "",
                  "This method has no threshold: it names the nearest person even for a stranger.");

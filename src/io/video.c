@@ -24,6 +24,7 @@ struct spf_video {
     void *user;
     spf_video_format format;
     bool piped, ended;
+    bool awaited;   /* during this frame */
     int64_t frames; /* read so far */
     uint8_t *planes;
     char path[];
@@ -39,9 +40,11 @@ static bool is_ready(const spf_video *video, int milliseconds)
 static spf_status read_some(size_t *got, spf_video *video, void *into, size_t size)
 {
     for (*got = 0; *got < size && !video->ended;) {
-        for (int64_t waits = 1; !is_ready(video, IDLE_MILLISECONDS); waits++)
+        for (int64_t waits = 1; !is_ready(video, IDLE_MILLISECONDS); waits++) {
+            video->awaited = true;
             if (video->idle && !video->idle(video->user, (double)waits * IDLE_MILLISECONDS / 1000))
                 return SPF_FAIL(SPF_ERR_CANCELLED, "cancelled");
+        }
         ssize_t count = read(video->file, (uint8_t *)into + *got, size - *got);
         if (count < 0 && errno != EINTR && errno != EAGAIN)
             return spf_fail_errno(errno);
@@ -184,7 +187,7 @@ static spf_status read_planes(spf_video *video)
 
 static spf_status read_frame(spf_video_frame *out, spf_video *video)
 {
-    bool awaited = !is_ready(video, 0);
+    video->awaited = !is_ready(video, 0);
     char line[LINE_SIZE];
     size_t got;
     SPF_TRY(read_some(&got, video, line, strlen(frame_mark)));
@@ -200,7 +203,7 @@ static spf_status read_frame(spf_video_frame *out, spf_video *video)
     *out = (spf_video_frame){{video->planes, info.width, info.height, info.width, SPF_PIXEL_GREY},
                              video->frames,
                              (double)video->frames / info.rate,
-                             awaited};
+                             video->awaited};
     video->frames++;
     return SPF_OK;
 }

@@ -43,3 +43,9 @@ double spf_budget_link(spf_budget *budget, spf_allowance rate)
 {
     return pay(budget, rate, budget->looks - 1, link_share);
 }
+
+/* It is more likely somebody else's, so it keeps the later looks. */
+spf_budget spf_budget_after(const spf_budget *earlier)
+{
+    return (spf_budget){.looks = SPF_MIN(earlier->looks, 2)};
+}

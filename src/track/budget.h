@@ -26,4 +26,7 @@ double spf_budget_look(spf_budget *budget, spf_allowance rate);
 /* The same for asking, during that look, whether the face is of somebody who was just lost. */
 double spf_budget_link(spf_budget *budget, spf_allowance rate);
 
+/* The budget of a new visit that may yet be the same stranger's as an earlier one. */
+spf_budget spf_budget_after(const spf_budget *earlier);
+
 #endif

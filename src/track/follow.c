@@ -16,13 +16,39 @@
 
 /* Seconds between two runs of the detector, for a picture that changes and for one that does not.
  */
-static const double busy_period = 0.1, quiet_period = 1;
+static const double busy_period = 0.15, quiet_period = 1;
+
+/* And between two that may take the second try, which costs as much again. */
+static const double retry_period = 0.4;
+
+/* Below this likeness a glimpse is renewed at once, while the face can still be told by it. */
+static const float slipping = 0.85F;
 
 /* A face's surroundings reach this many of its sides past it, and it may grow or shrink so much. */
 static const float margin = 0.5F, growth = 1.35F;
 
 /* Grey levels by which a cell of the scene must change. Averaging leaves far less noise. */
 enum { CHANGE = 8 };
+
+/* Given many frames, the detector accepts some clutter once. Clutter's mean confidence stays below
+ * `sure_confidence`, which nearly all faces of Caltech and Yale reach, and its quality is poor. */
+static const float sure_confidence = 26, fair_confidence = 17;
+static const double fair_quality = 0.25;
+enum { STEADY_SEARCHES = 3, REMEMBERED_SEARCHES = 8 };
+
+bool spf_track_convinces(const spf_track *track, const spf_follower *follower)
+{
+    return follower->find.cropped || track->confidence >= sure_confidence ||
+           (track->searches >= STEADY_SEARCHES && track->confidence >= fair_confidence &&
+            track->view.quality >= fair_quality);
+}
+
+static void note_search(spf_track *track, float confidence, double now)
+{
+    track->searches = SPF_MIN(track->searches + 1, REMEMBERED_SEARCHES);
+    track->confidence += (confidence - track->confidence) / (float)track->searches;
+    track->sought_at = now;
+}
 
 static spf_rect rect_of(spf_box box)
 {
@@ -65,15 +91,17 @@ static spf_track *start_track(spf_follower *follower)
     spf_track *place = NULL, *end = follower->tracks + follower->count;
     if (follower->count < SPF_MAX_TRACKS) {
         place = end;
-        place->view = (spf_view){0};
+        place->view.face = NULL;
         follower->count++;
     } else {
         for (spf_track *track = follower->tracks; track < end; track++)
             if (!track->seen && (!place || track->seen_at < place->seen_at))
                 place = track;
     }
-    if (place)
-        place->id = ++follower->last_id;
+    if (place) {
+        spf_view_clear(&place->view);
+        *place = (spf_track){.id = ++follower->last_id};
+    }
     return place;
 }
 
@@ -95,7 +123,7 @@ static spf_status take_detection(spf_follower *follower, spf_image frame,
         track->box = box;
         track->in_frame = in_frame;
         track->seen = track->renewed = true;
-        track->sought_at = now;
+        note_search(track, where->confidence, now);
     }
     spf_view_clear(&view);
     return status;
@@ -103,7 +131,6 @@ static spf_status take_detection(spf_follower *follower, spf_image frame,
 
 static spf_status search_near(spf_follower *follower, spf_image frame, spf_track *track, double now)
 {
-    track->sought_at = now;
     if (follower->find.cropped) {
         spf_detection whole = {.box = {0, 0, frame.width, frame.height}};
         return take_detection(follower, frame, &whole, now);
@@ -153,9 +180,13 @@ static spf_status follow_tracks(bool *lost, spf_follower *follower, spf_image fr
     }
     for (size_t i = 0; i < count; i++) {
         spf_track *track = followed[i];
-        double period = likeness[i] < SPF_GLIMPSE_STILL ? busy_period : quiet_period;
-        if (!track->seen || now - track->sought_at >= period)
-            SPF_TRY(search_near(follower, frame, track, now));
+        bool busy = likeness[i] < SPF_GLIMPSE_STILL || track->searches < STEADY_SEARCHES;
+        if (likeness[i] >= slipping && track->seen &&
+            now - track->sought_at < (busy ? busy_period : quiet_period))
+            continue;
+        SPF_TRY(search_near(follower, frame, track, now));
+        if (!track->renewed)
+            note_search(track, 0, now);
         *lost |= !seen_near(follower, track->box);
     }
     return SPF_OK;
@@ -188,6 +219,7 @@ static spf_status scan_if_due(spf_follower *follower, spf_image frame, bool urge
 
     spf_find_options find = follower->find;
     find.choice = SPF_FACE_ALL;
+    find.second_try &= waited >= retry_period || now - follower->retried_at >= retry_period;
     spf_detection found[SPF_MAX_TRACKS];
     size_t count;
     SPF_TRY(spf_detect(found, &count, SPF_MAX_TRACKS, &frame, &find));
@@ -197,6 +229,8 @@ static spf_status scan_if_due(spf_follower *follower, spf_image frame, bool urge
     memcpy(follower->scene, scene, sizeof scene);
     follower->has_scanned = true;
     follower->scanned_at = now;
+    if (find.second_try)
+        follower->retried_at = now;
     return SPF_OK;
 }
 

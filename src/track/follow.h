@@ -16,6 +16,8 @@ typedef struct spf_track {
     spf_view view;
     spf_glimpse in_frame; /* of `box`, when `view` was cut */
     double seen_at, sought_at;
+    int searches;     /* by the detector, counted up to a few */
+    float confidence; /* its mean over the latest, with 0 for each that failed */
 } spf_track;
 
 enum { SPF_SCENE_WIDTH = 64, SPF_SCENE_HEIGHT = 48 };
@@ -29,12 +31,15 @@ typedef struct spf_follower {
     uint64_t last_id;
 
     bool has_scanned;
-    double scanned_at;
+    double scanned_at, retried_at;
     uint8_t scene[SPF_SCENE_HEIGHT * SPF_SCENE_WIDTH]; /* the frame then, averaged down */
 } spf_follower;
 
 /* Brings the tracks up to a grey frame. */
 spf_status spf_follower_step(spf_follower *follower, spf_image frame, double now);
+
+/* Whether the detector has been sure or steady enough that this is a face and not clutter. */
+bool spf_track_convinces(const spf_track *track, const spf_follower *follower);
 
 /* Drops all tracks. */
 void spf_follower_clear(spf_follower *follower);

@@ -3,8 +3,8 @@
  * An unnamed visit is searched for in the gallery at a few of its best frames, on the budget of
  * budget.c. Every new track starts a visit of its own, and joins an earlier one only by its looks:
  *
- *   - it continues a lost stranger's visit if it is like that one's album, and even if it is only
- *     vaguely so it takes over the budget, so that breaking the track earns no further tries;
+ *   - it continues a lost stranger's visit, and budget, if it is like that one's album; if it is
+ *     only vaguely so, it is a new visit without the first and most generous looks;
  *   - it continues a named visit only by passing a test that the budget pays for.
  *
  * A named visit is checked now and then, in case one face has faded into another. */
@@ -16,8 +16,9 @@
 #include "gallery/snapshot.h"
 #include "track/visit.h"
 
-/* Stranger rates against an album. Up to the first, a face stays with its name or joins an unnamed
- * visit; up to the second it is given time to prove itself; past the third it is somebody else. */
+/* Stranger rates against an album. Up to the first, a face stays with its name; up to the second it
+ * may join an unnamed visit, or is given time to prove a name; past the third it is somebody else.
+ */
 static const double alike = 0.02, resembling = 0.1, unlike = 0.3;
 
 /* A frame is looked at once no clearly better one has come for `ripening` seconds, or after
@@ -106,23 +107,6 @@ static spf_status find_kin(kin *out, spf_tracker *tracker, const spf_visit *visi
     return SPF_OK;
 }
 
-/* Moves *visit on to the stranger's visit that it continues, if there is one. */
-static spf_status place(spf_visit **visit, spf_tracker *tracker)
-{
-    spf_visit *found = *visit;
-    const spf_face *face = found->pending.view.face;
-    kin lost;
-    SPF_TRY(find_kin(&lost, tracker, found, face, false));
-    found->placed = true;
-    if (lost.corrected <= alike) {
-        spf_visit_resume(tracker, lost.visit, found);
-        *visit = lost.visit;
-    } else if (lost.rate <= unlike) {
-        found->tries = lost.visit->tries;
-    }
-    return spf_album_add(&(*visit)->album, &tracker->matcher, face);
-}
-
 static spf_status give_name(spf_tracker *tracker, spf_visit *visit, const spf_identity *identity)
 {
     visit->identity = *identity;
@@ -154,13 +138,17 @@ static spf_status try_to_name(spf_tracker *tracker, spf_visit *visit)
 
     kin lost;
     SPF_TRY(find_kin(&lost, tracker, visit, face, true));
-    if (lost.corrected <= resembling) {
+    if (lost.visit && lost.corrected <= unlike)
         visit->resembles = lost.visit->key;
+    if (lost.visit && lost.corrected <= resembling) {
+        visit->promising = true;
         double allowed = spf_budget_link(&visit->tries.budget, tracker->rate);
         if (allowed > 0 && lost.corrected <= allowed)
             return give_name(tracker, visit, &lost.visit->identity);
     }
-    return found.verdict == SPF_NEAREST ? give_name(tracker, visit, &found) : SPF_OK;
+    if (found.verdict == SPF_NEAREST)
+        return give_name(tracker, visit, &found);
+    return spf_album_add(&visit->album, &tracker->matcher, face);
 }
 
 static spf_status check_name(spf_tracker *tracker, spf_visit *visit)
@@ -182,25 +170,47 @@ static spf_status check_name(spf_tracker *tracker, spf_visit *visit)
     return SPF_OK;
 }
 
-spf_status spf_visit_examine(spf_tracker *tracker, spf_visit *visit, bool hurry)
+static spf_status look(spf_tracker *tracker, spf_visit *visit)
 {
-    if (!visit->pending.view.face || !(hurry || is_due(tracker, visit)))
-        return SPF_OK;
-    bool in_album = !visit->placed;
-    if (!visit->placed)
-        SPF_TRY(place(&visit, tracker));
-    if (!(hurry || is_due(tracker, visit)))
-        return SPF_OK;
-
     spf_view_assign(&visit->looked, &visit->pending.view);
     spf_view_clear(&visit->pending.view);
     visit->looked_at = tracker->now;
     visit->best_quality = fmax(visit->best_quality, visit->looked.quality);
-    if (spf_visit_is_named(visit))
-        return check_name(tracker, visit);
-    if (!in_album)
-        SPF_TRY(spf_album_add(&visit->album, &tracker->matcher, visit->looked.face));
-    return try_to_name(tracker, visit);
+    return spf_visit_is_named(visit) ? check_name(tracker, visit) : try_to_name(tracker, visit);
+}
+
+/* A new visit's first frame. If that only resembles a lost stranger, it gets its look before it
+ * joins them, so that a member who follows a stranger does not swallow that one's visit. */
+static spf_status place(spf_tracker *tracker, spf_visit *visit, bool hurry)
+{
+    kin lost;
+    SPF_TRY(find_kin(&lost, tracker, visit, visit->pending.view.face, false));
+    visit->placed = true;
+    if (!lost.visit || lost.corrected > resembling) {
+        if (lost.visit && lost.corrected <= unlike)
+            visit->tries.budget = spf_budget_after(&lost.visit->tries.budget);
+        return look(tracker, visit);
+    }
+    if (lost.corrected <= alike) {
+        spf_visit_resume(tracker, lost.visit, visit);
+        return spf_visit_examine(tracker, lost.visit, hurry);
+    }
+    visit->tries = lost.visit->tries;
+    SPF_TRY(look(tracker, visit));
+    if (spf_visit_is_named(visit) || visit->promising)
+        return SPF_OK;
+    lost.visit->tries = visit->tries;
+    lost.visit->looked_at = visit->looked_at;
+    spf_view_assign(&lost.visit->looked, &visit->looked);
+    spf_visit_resume(tracker, lost.visit, visit);
+    return SPF_OK;
+}
+
+spf_status spf_visit_examine(spf_tracker *tracker, spf_visit *visit, bool hurry)
+{
+    if (!visit->pending.view.face || !(hurry || is_due(tracker, visit)))
+        return SPF_OK;
+    return visit->placed ? look(tracker, visit) : place(tracker, visit, hurry);
 }
 
 /* A match stands while its photo does, under that photo's present name. Otherwise the frame that

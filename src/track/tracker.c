@@ -10,11 +10,15 @@
  * face does not change, and at the most. */
 static const double short_patience = 1, long_patience = 3;
 
-/* An unknown face seen for fewer seconds is taken for a slip of the detector. */
-static const double shortest_visit = 0.1;
+/* Unless it matches, a face is taken for a slip of the detector until it has convinced for a third
+ * of its visit, but within these seconds. */
+static const double least_seen = 0.1, most_seen = 1;
 
 /* Seconds for which a doubted name is kept, and between two readings of the gallery's revision. */
 static const double grace = 1, poll_period = 0.2;
+
+/* Seconds out of view after which somebody who is not yet reported gets a last look. */
+static const double shortest_absence = 0.15;
 
 static const double longest_linger = 3600;
 
@@ -38,11 +42,18 @@ static spf_visit *namesake_of(spf_tracker *tracker, const spf_visit *visit)
     return NULL;
 }
 
-static bool is_overdue(const spf_tracker *tracker, const spf_visit *visit)
+/* Whether to report an arrival. */
+static bool is_ready(const spf_tracker *tracker, const spf_visit *visit, spf_verdict verdict,
+                     bool hurry)
 {
-    bool settled = !visit->pending.view.face && !visit->resembles;
-    return visit->in_view &&
-           age_of(tracker, visit->first) >= (settled ? short_patience : long_patience);
+    if (verdict == SPF_MATCH)
+        return true;
+    bool settled = !visit->pending.view.face && !visit->promising;
+    bool overdue = visit->in_view &&
+                   age_of(tracker, visit->first) >= (settled ? short_patience : long_patience);
+    double length = visit->last.moment.seconds - visit->first.moment.seconds;
+    return visit->seconds_seen >= SPF_CLAMP(length / 3, least_seen, most_seen) &&
+           (verdict == SPF_NEAREST || hurry || overdue);
 }
 
 /* Whether a visit took the place of a lost one: in its spot, or at a cut from one frame to the
@@ -84,6 +95,8 @@ static void update_report(spf_tracker *tracker, spf_visit *visit, bool hurry)
         spf_visit_resume(tracker, namesake, visit);
         return;
     }
+    if (namesake && !visit->in_view)
+        visit->identity = (spf_identity){0};
     const spf_identity *as = namesake ? &(spf_identity){0} : &visit->identity;
     if (visit->number) {
         if (as->verdict == visit->reported.verdict &&
@@ -95,8 +108,7 @@ static void update_report(spf_tracker *tracker, spf_visit *visit, bool hurry)
         }
         spf_visit_report(tracker, visit, SPF_LEAVE);
         visit->first = visit->last;
-    } else if (as->verdict == SPF_UNKNOWN &&
-               (visit->seconds_seen < shortest_visit || !(hurry || is_overdue(tracker, visit)))) {
+    } else if (!is_ready(tracker, visit, as->verdict, hurry)) {
         return;
     }
     report_arrival(tracker, visit, as);
@@ -108,13 +120,14 @@ static void end_visit(spf_tracker *tracker, spf_visit *visit)
     spf_visit_close(tracker, visit);
 }
 
-/* Examines and reports the visits in view or the others, oldest first. */
+/* Examines and reports the visits in view, or the others. */
 static spf_status attend(spf_tracker *tracker, bool in_view, bool hurry)
 {
     SPF_EACH_VISIT (visit, tracker) {
         if (visit->in_view != in_view)
             continue;
-        bool last_chance = !in_view && age_of(tracker, visit->last) > tracker->options.linger / 2;
+        double pause = visit->number ? tracker->options.linger / 2 : shortest_absence;
+        bool last_chance = !in_view && age_of(tracker, visit->last) > pause;
         SPF_TRY(spf_visit_examine(tracker, visit, hurry || last_chance));
     }
     SPF_EACH_VISIT (visit, tracker)
@@ -144,8 +157,8 @@ static bool is_lost(spf_tracker *tracker, const spf_visit *visit)
 /* A visit outlasts its lingering while a face that came in time may yet prove to continue it. */
 static bool is_over(spf_tracker *tracker, const spf_visit *visit)
 {
-    double linger = tracker->options.linger;
-    if (visit->in_view || age_of(tracker, visit->last) <= linger)
+    double linger = tracker->options.linger + tracker->frame_period;
+    if (visit->in_view || age_of(tracker, visit->last) <= tracker->options.linger)
         return false;
     SPF_EACH_VISIT (other, tracker)
         if (!other->number && (!other->placed || other->resembles == visit->key) &&
@@ -186,17 +199,28 @@ static spf_visit *visit_of(spf_tracker *tracker, const spf_track *track, spf_sig
     return open_visit(tracker, track->id, now);
 }
 
-static void note_departures(spf_tracker *tracker)
+static const spf_track *track_of(const spf_tracker *tracker, const spf_visit *visit)
 {
-    const spf_follower *follower = &tracker->follower;
+    for (size_t i = 0; i < tracker->follower.count; i++)
+        if (tracker->follower.tracks[i].id == visit->track)
+            return &tracker->follower.tracks[i];
+    return NULL;
+}
+
+/* A face that returns is most like its last view, so that goes into the album. */
+static spf_status note_departures(spf_tracker *tracker)
+{
+    spf_status status = SPF_OK;
     SPF_EACH_VISIT (visit, tracker) {
         if (!visit->in_view)
             continue;
-        visit->seconds_seen += tracker->frame_period;
-        visit->in_view = false;
-        for (size_t i = 0; i < follower->count; i++)
-            visit->in_view |= follower->tracks[i].chosen && follower->tracks[i].id == visit->track;
+        visit->seconds_seen += visit->convinces ? tracker->frame_period : 0;
+        const spf_track *track = track_of(tracker, visit);
+        visit->in_view = track && track->chosen;
+        if (track && !track->chosen && visit->placed && !visit->doubted && status == SPF_OK)
+            status = spf_album_add(&visit->album, &tracker->matcher, track->view.face);
     }
+    return status;
 }
 
 static spf_status note_sights(spf_tracker *tracker, spf_moment moment)
@@ -208,6 +232,7 @@ static spf_status note_sights(spf_tracker *tracker, spf_moment moment)
         spf_sight sight = {moment, track->box};
         spf_visit *visit = visit_of(tracker, track, sight);
         visit->in_view = true;
+        visit->convinces = spf_track_convinces(track, &tracker->follower);
         visit->last = sight;
         if (track->renewed || !visit->looked.face)
             SPF_TRY(spf_visit_offer(tracker, visit, &track->view));
@@ -225,7 +250,7 @@ static spf_status step(spf_tracker *tracker, spf_image frame, spf_moment moment)
     }
     SPF_TRY(spf_follower_step(&tracker->follower, frame, tracker->now));
     /* Tracks that have just ended are placed before those that follow them. */
-    note_departures(tracker);
+    SPF_TRY(note_departures(tracker));
     SPF_TRY(attend(tracker, false, false));
     SPF_TRY(note_sights(tracker, moment));
     SPF_TRY(attend(tracker, true, false));
@@ -258,8 +283,9 @@ spf_status spf_tracker_finish(spf_tracker *tracker)
 {
     SPF_REQUIRE(tracker);
     spf_follower_clear(&tracker->follower);
-    note_departures(tracker);
-    spf_status status = spf_tracker_poll(tracker);
+    spf_status status = note_departures(tracker);
+    if (status == SPF_OK)
+        status = spf_tracker_poll(tracker);
     if (status == SPF_OK)
         status = attend(tracker, false, true);
     for (spf_visit *visit; (visit = longest_gone(tracker, is_lost));)

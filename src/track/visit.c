@@ -57,6 +57,6 @@ void spf_visit_resume(spf_tracker *tracker, spf_visit *lost, spf_visit *found)
 
     /* What came in between and looked somewhat like this person is taken for poor views of them. */
     SPF_EACH_VISIT (other, tracker)
-        if (other->resembles == lost->key && !other->in_view && !other->number)
-            spf_visit_close(tracker, other);
+        if (other->resembles == lost->key && !other->in_view)
+            other->seconds_seen = 0;
 }

@@ -27,8 +27,7 @@ typedef struct spf_pending {
     double improved_at; /* when the quality last rose by much */
 } spf_pending;
 
-/* What an unnamed visit has spent on tries. A visit that may be the same stranger's takes it over.
- */
+/* What an unnamed visit has spent on tries. */
 typedef struct spf_tries {
     spf_budget budget;
     int64_t first_new_photo; /* of the latest enrolment during the visit; 0 for none */
@@ -39,8 +38,9 @@ typedef struct spf_visit {
     uint64_t key;   /* from 1; 0 for a free place */
     uint64_t track; /* its latest */
     bool in_view;
+    bool convinces; /* that track did when it was last seen */
     spf_sight first, last;
-    double seconds_seen;
+    double seconds_seen; /* while it convinced */
 
     spf_pending pending;
     spf_view looked; /* at its last look */
@@ -48,6 +48,7 @@ typedef struct spf_visit {
     spf_tries tries;
     bool placed;        /* it has been held against the visits that were lost before it began */
     uint64_t resembles; /* a lost, named visit that it may yet turn out to continue */
+    bool promising;     /* so much so that it is given more time */
     spf_album album;
 
     spf_identity identity;

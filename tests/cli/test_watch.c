@@ -1,0 +1,204 @@
+/* watch, and enroll from a video. */
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "support/film.h"
+#include "support/people.h"
+#include "support/program.h"
+
+static void make_gallery(void)
+{
+    spf_gallery *gallery = test_open("g", SPF_OPEN_CREATE, NULL);
+    film_enroll(gallery, 1, 3);
+    spf_gallery_close(gallery);
+}
+
+/* Person 1 from frame 5 to 29, and a stranger from 90 to 119. */
+static void make_door(void)
+{
+    make_gallery();
+    film_append("door.y4m", FRAME({0}), 5);
+    film_append("door.y4m", FRAME({1, .photo = 1}), 25);
+    film_append("door.y4m", FRAME({0}), 60);
+    film_append("door.y4m", FRAME({4, .photo = 1}), 30);
+}
+
+/* The rows, as "arrive NAME, leave NAME", where * stands for anything. */
+static void assert_events(const char *expected)
+{
+    g_autoptr(GString) events = g_string_new(NULL);
+    for (size_t i = 0; i < json_array_size(printed.rows); i++)
+        g_string_append_printf(events, "%s%s %s", i ? ", " : "", row_text(i, "event"),
+                               row_text(i, "name"));
+    if (!g_pattern_match_simple(expected, events->str))
+        fail_msg("%s", events->str);
+}
+
+static const char door_events[] = "arrive Person-01, leave Person-01, arrive null, leave null";
+
+static void a_file_gives_offsets_in_each_format(void **state)
+{
+    (void)state;
+    make_door();
+    shell(0, "spectroface watch g door.y4m --format jsonl");
+    assert_events(door_events);
+    assert_row(0, "status", "match");
+    assert_row(1, "time", "00:00:01.160");
+    assert_that(row_number(1, "frame") == 29 && row_number(1, "duration") == 0.96);
+    assert_row(3, "status", "unknown");
+    shell(0, "spectroface watch g --format csv --start 2025-03-31T23:59:59+02:00 < door.y4m");
+    assert_has(
+        printed.out,
+        "time,event,name,status,visit,frame,seconds,duration,score,stranger_rate,x,y,width,height\n"
+        "2025-03-31T23:59:59.200+02:00,arrive,Person-01,match,1,5,0.2,,");
+    assert_has(printed.out, "\n2025-04-01T00:00:03.760+02:00,leave,,unknown,2,119,4.76,1.16,,,");
+    shell(0, "TZ=UTC-1 spectroface watch g door.y4m --start '2025-03-31 08:30' --method pca");
+    assert_has(printed.out, "2025-03-31T08:30:00.200+01:00  arrive  Person-01         nearest");
+    assert_has(printed.err, "no calibrated threshold");
+}
+
+static void a_film_through_ffmpeg_loses_nothing_and_has_the_clock(void **state)
+{
+    (void)state;
+    make_door();
+    g_autoptr(GDateTime) before = g_date_time_new_from_unix_utc(time(NULL));
+    shell(0, "ffmpeg -v error -i door.y4m -vf noise=alls=6:allf=t -q:v 3 door.avi\n"
+             "ffmpeg -v error -i door.avi -f yuv4mpegpipe - | spectroface watch g --format jsonl");
+    assert_events(door_events);
+    assert_that(row_number(0, "frame") == 5 && row_number(3, "frame") == 119);
+    g_autoptr(GDateTime) logged = g_date_time_new_from_iso8601(row_text(0, "time"), NULL);
+    assert_in_range(g_date_time_difference(logged, before), 0, 600 * G_TIME_SPAN_SECOND);
+}
+
+/* No computer keeps up with a million frames a second, and the pipe is full before it is read. */
+static void a_pipe_that_is_too_fast_drops_frames_and_a_file_does_not(void **state)
+{
+    (void)state;
+    make_gallery();
+    shell(0, "printf 'YUV4MPEG2 W1 H1 F1000000:1 Cmono\\n' > v\n"
+             "(yes $'FRAME\\n' || true) | head -n 400000 >> v\n"
+             "cat v | spectroface watch g");
+    assert_has(printed.err, "frames to keep up");
+    shell(0, "head -n 200001 v > w; spectroface watch g w; cat w | spectroface watch g --start "
+             "2025-03-31");
+    assert_string_equal(printed.err, "");
+}
+
+static void send(int pipe, const char *path)
+{
+    size_t size;
+    char *bytes = test_read_file(path, &size);
+    assert_that(write(pipe, bytes, size) == (ssize_t)size);
+    free(bytes);
+}
+
+static void assert_next_line(FILE *out, const char *words)
+{
+    char line[512];
+    assert_that(fgets(line, sizeof line, out));
+    if (!strstr(line, words))
+        fail_msg("no %s in %s", words, line);
+}
+
+/* Each line is read while the pipe is still open, so it must have been flushed. */
+static void a_live_pipe_follows_the_gallery_until_ctrl_c(void **state)
+{
+    (void)state;
+    make_gallery();
+    film_append("start.y4m", FRAME({4, .x = 0}), 10);
+    shell(0, "mkfifo pipe; tail -n +2 start.y4m > more");
+    FILE *out;
+    alarm(120);
+    GPid process =
+        program_start(&out, STDERR_FILENO, "spectroface watch g pipe --format csv --quiet");
+    int pipe = open("pipe", O_WRONLY | O_CLOEXEC);
+    send(pipe, "start.y4m");
+    assert_next_line(out, "time,event");
+    assert_next_line(out, "arrive,,unknown");
+    shell(0, "spectroface enroll g - --name '=Ann' < start.y4m");
+    send(pipe, "more");
+    assert_next_line(out, "leave,,unknown");
+    assert_next_line(out, "arrive,'=Ann,match");
+    assert_that(write(pipe, "FRAME\nhalf", 10) == 10 && kill(process, SIGINT) == 0);
+    assert_int_equal(program_finish(process, out), 0);
+    assert_has(printed.out, "leave,'=Ann,match");
+    close(pipe);
+    alarm(0);
+}
+
+static void failures_are_reported_and_visits_closed(void **state)
+{
+    (void)state;
+    make_door();
+    shell(2, "head -c 1000000 door.y4m | spectroface watch g --format jsonl");
+    assert_events("arrive Person-01, leave Person-01");
+    assert_has(printed.err, "standard input: the video is truncated in frame 19");
+    shell(2, "spectroface watch g g");
+    assert_has(printed.err, "g: not YUV4MPEG2");
+    shell(2, "spectroface watch g door.y4m --start noon");
+    assert_has(printed.err, "--start takes");
+    shell(2, "spectroface watch g door.y4m --linger -1");
+    assert_has(printed.err, "may linger");
+    shell(2, "spectroface watch g door.y4m --false-match 1e-12");
+    assert_has(printed.err, "supports false-match rates");
+    shell(2, "spectroface watch g door.y4m > /dev/full");
+    assert_has(printed.err, "cannot write");
+}
+
+static void enroll_takes_a_video(void **state)
+{
+    (void)state;
+    for (int photo = 0; photo < 8; photo++)
+        film_append("ann", FRAME({1, .photo = photo}), 5);
+    shell(2, "spectroface enroll g ann");
+    assert_has(printed.err, "--name");
+    shell(2, "head -c 1000000 ann | spectroface enroll g - --name Ann");
+    assert_has(printed.err, "truncated");
+    assert_false(g_file_test("g", G_FILE_TEST_EXISTS));
+    shell(0, "spectroface enroll g ann --name Ann --format jsonl");
+    assert_in_range(json_array_size(printed.rows), 3, SPF_MAX_PORTRAITS);
+    assert_row(0, "status", "enrolled");
+    shell(0, "cat ann | spectroface enroll g - --name Ann --format jsonl");
+    assert_row(0, "status", "unchanged");
+    film_append("ann", FRAME({2, .x = 0}), 40);
+    shell(2, "spectroface enroll g ann --name Bob --format jsonl");
+    assert_row(0, "status", "refused");
+    assert_has(printed.err, "ann: the video seems to show several people");
+}
+
+/* Each person's first photos follow each other, drifting and noisy; the second person is not
+ * enrolled. */
+static void real_people_are_told_apart(void **state)
+{
+    (void)state;
+    shell(0,
+          "ln -s '%s' faces\n"
+          "for s in s01 s03 s07 s09 s11; do\n"
+          "  set -- faces/$s/*; spectroface enroll g $1 --name $s\n"
+          "done",
+          test_data("caltech"));
+    shell(0, "for s in s03 s05 s07; do set -- faces/$s/*; cat $2 $3 $4; done |\n"
+             "ffmpeg -v error -f image2pipe -c:v mjpeg -i - -vf scale=600:400,setsar=1 -pix_fmt "
+             "gray photos.y4m\n"
+             "ffmpeg -v error -r 1 -i photos.y4m -vf 'fps=25,"
+             "pad=760:540:80:60,crop=640:480:30+30*sin(3*t):30,noise=alls=8:allf=t' "
+             "-pix_fmt yuv420p -f yuv4mpegpipe - | spectroface watch g --format jsonl");
+    assert_events("arrive s03, leave s03, arrive null, *leave null, arrive s07, leave s07");
+    assert_that(json_array_size(printed.rows) <= 8);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        program_test(a_file_gives_offsets_in_each_format),
+        program_test(a_film_through_ffmpeg_loses_nothing_and_has_the_clock),
+        program_test(a_pipe_that_is_too_fast_drops_frames_and_a_file_does_not),
+        program_test(a_live_pipe_follows_the_gallery_until_ctrl_c),
+        program_test(failures_are_reported_and_visits_closed),
+        program_test(enroll_takes_a_video),
+        program_test(real_people_are_told_apart),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

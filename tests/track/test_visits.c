@@ -1,0 +1,213 @@
+/* What the tracker reports for the things that happen before a camera. */
+#include <math.h>
+
+#include "stage.h"
+
+static void members_and_strangers_arrive_and_leave(void **state)
+{
+    (void)state;
+    stage_open(NULL, NULL);
+    show(FRAME({0}), 10);
+    show(FRAME({1, .photo = 1}), 8);
+    assert_so_far("+1@10");
+    show(FRAME({0}), 45);
+    assert_so_far("+1@10");
+    show(FRAME({0}), 12);
+    assert_so_far("+1@10 -1@17");
+    show(FRAME({STRANGER, .photo = 1}), 30);
+    assert_so_far("+1@10 -1@17 +?@75");
+    show(FRAME({0}), 60);
+    show(FRAME({1, .photo = 2}), 10);
+    assert_in_the_end("+1@10 -1@17 +?@75 -?@104 +1@165 -1@174");
+}
+
+static void a_walk_with_a_turning_head_is_one_visit(void **state)
+{
+    (void)state;
+    for (size_t person = 2; person <= STRANGER; person += STRANGER - 2) {
+        stage_open(NULL, NULL);
+        for (int i = 0; i < 90; i++)
+            show(FRAME({person, 2 * i, .yaw = 60 * sinf((float)i * 0.0706F), .size = 60 + i / 3}),
+                 1);
+        assert_in_the_end(person == 2 ? "+2@0 -2@89" : "+?@0 -?@89");
+    }
+}
+
+static void a_short_absence_does_not_split_a_visit(void **state)
+{
+    (void)state;
+    for (size_t person = 3; person <= STRANGER; person += STRANGER - 3) {
+        stage_open(NULL, NULL);
+        for (int photo = 0; photo < 4; photo++) {
+            show(FRAME({person, 50 * photo, .photo = photo}), 15);
+            show(FRAME({0}), 35);
+        }
+        assert_in_the_end(person == 3 ? "+3@0 -3@164" : "+?@0 -?@164");
+    }
+}
+
+static void linger_sets_how_short_that_is(void **state)
+{
+    (void)state;
+    spf_tracker_options options = spf_tracker_defaults();
+    options.linger = 0.5;
+    stage_open(NULL, &options);
+    show(FRAME({1, .x = 0}), 10);
+    show(FRAME({0}), 20);
+    show(FRAME({1, .x = 0}), 10);
+    assert_in_the_end("+1@0 -1@9 +1@30 -1@39");
+}
+
+static void a_face_in_the_same_spot_inherits_no_name(void **state)
+{
+    (void)state;
+    stage_open(NULL, NULL);
+    show(FRAME({1, .x = 0}), 20);
+    show(FRAME({STRANGER, .x = 0}), 20);
+    show(FRAME({2, .x = 0}), 20);
+    show(FRAME({3, .x = 0}), 20);
+    show(FRAME({STRANGER + 1, .x = 0}), 20);
+    assert_in_the_end("+1@0 -1@19 +?@20 -?@39 +2@40 -2@59 +3@60 -3@79 +?@80 -?@99");
+}
+
+static void fade(size_t from, size_t to, int frames)
+{
+    spf_image first = FRAME({from, .x = 0}), second = FRAME({to, .x = 0}), mixed = first;
+    static uint8_t pixels[FILM_WIDTH * FILM_HEIGHT];
+    mixed.pixels = pixels;
+    for (int step = 0; step < frames; step++) {
+        for (size_t i = 0; i < sizeof pixels; i++)
+            pixels[i] =
+                (uint8_t)(first.pixels[i] + (second.pixels[i] - first.pixels[i]) * step / frames);
+        show(mixed, 1);
+    }
+}
+
+static void nor_does_one_that_fades_in(void **state)
+{
+    (void)state;
+    for (size_t next = 2; next <= STRANGER; next += STRANGER - 2) {
+        stage_open(NULL, NULL);
+        show(FRAME({1, .x = 0}), 25);
+        fade(1, next, 50);
+        show(FRAME({next, .x = 0}), 125);
+        int left, arrived;
+        char who;
+        /* NOLINTNEXTLINE(cert-err34-c) */
+        assert_int_equal(sscanf(stage_close(), "+1@0 -1@%d +%c@%d", &left, &who, &arrived), 3);
+        assert_in_range(left, 35, 80);
+        assert_int_equal(arrived, left);
+        assert_int_equal(who, next == 2 ? '2' : '?');
+    }
+}
+
+static void people_who_cross_keep_their_names(void **state)
+{
+    (void)state;
+    stage_open(NULL, NULL);
+    show(FRAME({1, .x = 0}), 10);
+    for (int i = 0; i <= 40; i++)
+        show(FRAME({1, .x = 4 * i}, {2, 160 - 4 * i, .size = 80}), 1);
+    show(FRAME({1, .x = 160}), 10);
+    assert_in_the_end("+1@0 +2@10 -2@50 -1@60");
+}
+
+static void nobody_is_present_twice(void **state)
+{
+    (void)state;
+    stage_open(NULL, NULL);
+    show(FRAME({1, .x = 0}), 20);
+    show(FRAME({1, .x = 0}, {1, .x = 160}), 40);
+    assert_in_the_end("+1@0 +?@20 -1@59 -?@59");
+}
+
+static void one_face_can_be_chosen(void **state)
+{
+    (void)state;
+    spf_tracker_options options = spf_tracker_defaults();
+    for (options.find.choice = SPF_FACE_LARGEST; options.find.choice <= SPF_FACE_CENTER;
+         options.find.choice++) {
+        stage_open(NULL, &options);
+        show(FRAME({1, -25, .size = 90}, {2, 100, .size = 64}), 20);
+        assert_in_the_end(options.find.choice == SPF_FACE_LARGEST ? "+1@0 -1@19" : "+2@0 -2@19");
+    }
+}
+
+static void changes_to_the_gallery_take_effect(void **state)
+{
+    (void)state;
+    stage_open(NULL, NULL);
+    for (int photo = 0; photo < 12; photo++) /* which uses up the first looks */
+        show(FRAME({STRANGER, .photo = photo}), 25);
+    film_enroll(stage.gallery, STRANGER, STRANGER);
+    show(FRAME({STRANGER, .photo = 11}), 25);
+    assert_that(g_pattern_match_simple("+?@0 -?@3?? +4@3??", stage.log->str));
+    g_string_truncate(stage.log, 0);
+    assert_ok(spf_gallery_rename(stage.gallery, test_name(STRANGER), "Ann", false));
+    show(FRAME({STRANGER, .photo = 11}), 25);
+    assert_ok(spf_gallery_remove(stage.gallery, test_name(1)));
+    show(FRAME({STRANGER, .photo = 11}), 25);
+    assert_ok(spf_gallery_remove(stage.gallery, "Ann"));
+    show(FRAME({STRANGER, .photo = 11}), 25);
+    assert_that(g_pattern_match_simple("-4@32? +Ann@32? -Ann@3?? +?@3?? -?@399", stage_close()));
+}
+
+static void a_method_without_calibration_never_matches(void **state)
+{
+    (void)state;
+    stage_open("pca", NULL);
+    show(FRAME({1, .x = 0}), 20);
+    show(FRAME({2, .x = 0}), 20);
+    assert_in_the_end("+~1@0 -~1@19 +~2@20 -~2@39");
+}
+
+static void a_pause_reports_who_is_waiting(void **state)
+{
+    (void)state;
+    stage_open(NULL, NULL);
+    show(FRAME({STRANGER, .x = 0}), 5);
+    assert_so_far("");
+    assert_ok(spf_tracker_settle(stage.tracker));
+    assert_so_far("+?@0");
+    show(FRAME({STRANGER, .x = 0}), 5);
+    assert_in_the_end("+?@0 -?@9");
+}
+
+static void a_flash_of_an_unknown_face_is_no_visit(void **state)
+{
+    (void)state;
+    stage_open(NULL, NULL);
+    show(FRAME({STRANGER, .x = 0}), 1);
+    show(FRAME({0}), 5);
+    assert_in_the_end("");
+}
+
+static void frames_may_be_far_apart(void **state)
+{
+    (void)state;
+    stage_open(NULL, NULL);
+    for (int i = 0; i < 4; i++, stage.frame += 99)
+        show(FRAME({i < 3 ? 1 : STRANGER, 40 * i, .photo = i}), 1);
+    assert_in_the_end("+1@0 -1@200 +?@300 -?@300");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(members_and_strangers_arrive_and_leave),
+        cmocka_unit_test(a_walk_with_a_turning_head_is_one_visit),
+        cmocka_unit_test(a_short_absence_does_not_split_a_visit),
+        cmocka_unit_test(linger_sets_how_short_that_is),
+        cmocka_unit_test(a_face_in_the_same_spot_inherits_no_name),
+        cmocka_unit_test(nor_does_one_that_fades_in),
+        cmocka_unit_test(people_who_cross_keep_their_names),
+        cmocka_unit_test(nobody_is_present_twice),
+        cmocka_unit_test(one_face_can_be_chosen),
+        cmocka_unit_test(changes_to_the_gallery_take_effect),
+        cmocka_unit_test(a_method_without_calibration_never_matches),
+        cmocka_unit_test(a_pause_reports_who_is_waiting),
+        cmocka_unit_test(a_flash_of_an_unknown_face_is_no_visit),
+        cmocka_unit_test(frames_may_be_far_apart),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
