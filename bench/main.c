@@ -17,6 +17,7 @@ static const struct section {
     {"threads", "two threads against one", bench_threads, false},
     {"watch", "frames a second", bench_watch, false},
     {"kernels", "the hottest loops against the machine's limits", bench_kernels, false},
+    {"scan", "100,000 compact codes against a plain read of them", bench_scan, false},
     {"accuracy", "rank-1 on the protocols", bench_accuracy, false},
     {"visits", "whom the tracker names, and its memory; runs only when named", bench_visits, true},
     {"large", "a gallery of 100,000 people; runs only when named", bench_large, true},

@@ -41,6 +41,11 @@ void bench_clock_start(bool cpu_time)
     BENCH_SYSTEM(sched_getaffinity(0, sizeof all_cores, &all_cores) == 0);
 }
 
+bool bench_counts_cpu_time(void)
+{
+    return use_cpu_time;
+}
+
 double bench_now(void)
 {
     struct timespec time;

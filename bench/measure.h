@@ -20,6 +20,7 @@ const char *bench_text(const char *format, ...) __attribute__((format(printf, 1,
 
 /* With `cpu_time`, times are this process's and its children's CPU time and not the wall clock. */
 void bench_clock_start(bool cpu_time);
+bool bench_counts_cpu_time(void);
 double bench_now(void);
 
 /* Keeps this thread and its later children to one core, or frees them to use all. */

@@ -113,6 +113,10 @@ static void compare_threads(const char *name, bench_job (*job_of)(const char *),
 
 void bench_threads(void)
 {
+    if (bench_counts_cpu_time()) {
+        puts("\nThreads are skipped: they need the wall clock.");
+        return;
+    }
     const char *photos = bench_photo_folder(400), *crops = bench_crop_folder(1000);
     const char *crowd = bench_gallery(1000);
     bench_pin(false);
@@ -129,6 +133,10 @@ void bench_threads(void)
 
 void bench_reproduce(void)
 {
+    if (!bench_has_data()) {
+        puts("\nReproducing is skipped: it needs the data folder.");
+        return;
+    }
     bench_pin(false);
     bench_table("Reproducing the papers, on every core", "Command | Time");
     bench_row("`reproduce` | %s",

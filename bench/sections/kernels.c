@@ -1,6 +1,6 @@
 /* The hottest kernels against what this machine does at best: the cascade, which is most of finding
- * a face; the projection, which is the largest part of describing it; the elastic match; and the
- * scan of the codes, which is most of a search in a large gallery. Only useful work is counted. */
+ * a face; the projection, which is part of describing it; and the elastic match, which is most of
+ * a search. Only useful work is counted. */
 #include "methods/elastic/kernels.h"
 #include "core/random.h"
 #include "detect/cascade.h"
@@ -8,7 +8,7 @@
 #include "peak.h"
 #include "sections.h"
 
-enum { WINDOWS = 64, CODES = 100000, SCAN_ROWS = 250 };
+enum { WINDOWS = 64 };
 
 /* A CPU without vector kernels has no peaks to measure. */
 const bench_peaks bench_peaks_scalar = {0};
@@ -19,9 +19,7 @@ typedef struct inputs {
     _Alignas(SPF_ALIGN) spf_cells cells;
     _Alignas(SPF_ALIGN) spf_spectra spectra;
     _Alignas(SPF_ALIGN) spf_projection projection;
-    _Alignas(SPF_ALIGN) int8_t weights[SPF_CODE_SIZE];
     spf_window windows[WINDOWS];
-    bench_block codes;
     bench_peak_fn *peak;
     double peak_count;
 } inputs;
@@ -63,17 +61,6 @@ static void run_match(void *context, size_t item)
     const inputs *in = context;
     int16_t parts[SPF_PARTS];
     spf_elastic_kernels_for(SPF_ISA_BEST)->match(parts, &in->map, &in->cells);
-}
-
-static void run_scan(void *context, size_t item)
-{
-    (void)item;
-    const inputs *in = context;
-    int32_t dots[SCAN_ROWS];
-    for (size_t row = 0; row < CODES; row += SCAN_ROWS)
-        spf_elastic_kernels_for(SPF_ISA_BEST)
-            ->dots(dots, in->codes.bytes + row * SPF_CODE_SIZE, SCAN_ROWS, in->weights,
-                   SPF_CODE_SIZE);
 }
 
 /* A window that passes every stage, so that the work is known. Its pixels are kept. */
@@ -124,14 +111,11 @@ void bench_kernels(void)
     spf_random random = {1};
     for (size_t i = 0; i < offsetof(inputs, windows); i++)
         ((uint8_t *)&in)[i] = (uint8_t)spf_random_below(&random, SPF_WEIGHT_LIMIT);
-    in.codes = bench_block_create((size_t)CODES * SPF_CODE_SIZE);
     in.windows[0] = face_window();
     for (size_t i = 1; i < WINDOWS; i++)
         in.windows[i] = in.windows[0];
 
     double products = fmax(peak_rate(&in, peaks->products[0]), peak_rate(&in, peaks->products[1]));
-    double bytes = (double)in.codes.size;
-    double reading = bytes / bench_repeat((bench_job){bench_block_read, &in.codes, 4}).seconds;
     bench_table("The hottest kernels",
                 "Kernel | Time | Limited by | Billions a second | The machine's best | Share");
     show("Cascade, 64 windows through every stage", (bench_job){run_cascade, &in, 50},
@@ -142,6 +126,4 @@ void bench_kernels(void)
     show("Elastic match, one pair of faces", (bench_job){run_match, &in, 100},
          2 * SPF_CELL_ROWS * SPF_CELL_COLUMNS * SPF_WINDOW_WIDTH * SPF_WINDOW_HEIGHT * SPF_DEPTH,
          "byte multiply-adds", products);
-    show("Scan of 100,000 codes", (bench_job){run_scan, &in, 4}, bytes, "bytes read", reading);
-    free(in.codes.bytes);
 }

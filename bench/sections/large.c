@@ -3,7 +3,6 @@
 #include <glib.h>
 
 #include "core/parallel.h"
-#include "methods/method.h"
 #include "sections.h"
 #include "synth/synth.h"
 
@@ -97,33 +96,22 @@ static void show_size(size_t people, double enrol_seconds)
               bench_show_time(times[2]), duplicates);
 }
 
-static void show_scan(void)
+static void show_searches(void)
 {
-    spf_method *method;
-    BENCH_OK(spf_method_create(&method, NULL, SPF_ISA_BEST));
-    bench_block codes = bench_block_create(PEOPLE * method->code_size);
-    spf_method_free(method);
-
-    bench_table(
-        bench_text("A search among %d, against reading their %s of codes once", PEOPLE,
-                   bench_show_bytes((double)codes.size)),
-        "Probes | Plain read | Whole search | Search over read | A probe, in a batch of 32");
+    bench_table("A whole search among 100,000", "Probes | One at a time | In a batch of 32");
     bench_search search = {.gallery = bench_open(path, NULL, SPF_ISA_BEST)};
     for (bench_kind kind = 0; kind < BENCH_KINDS; kind++) {
         search.probes = bench_probes(kind);
         bench_identify_all(&search, 0);
-        bench_job jobs[] = {{bench_block_read, &codes, BENCH_PROBES},
-                            {bench_identify, &search, BENCH_PROBES},
+        bench_job jobs[] = {{bench_identify, &search, BENCH_PROBES},
                             {bench_identify_all, &search, 1}};
         bench_time times[SPF_COUNT(jobs)];
         bench_race(times, jobs, SPF_COUNT(jobs));
-        times[2].seconds /= BENCH_PROBES;
-        bench_row("%s | %s | %s | %s | %s", bench_kind_names[kind], bench_show_time(times[0]),
-                  bench_show_time(times[1]), bench_show_ratio(times[1], times[0]),
-                  bench_show_time(times[2]));
+        times[1].seconds /= BENCH_PROBES;
+        bench_row("%s | %s | %s", bench_kind_names[kind], bench_show_time(times[0]),
+                  bench_show_time(times[1]));
     }
     spf_gallery_close(search.gallery);
-    free(codes.bytes);
 }
 
 void bench_large(void)
@@ -137,5 +125,6 @@ void bench_large(void)
         seconds += grow(before, people);
         show_size(people, seconds);
     }
-    show_scan();
+    show_searches();
+    bench_scan();
 }
