@@ -18,6 +18,10 @@ static const float sure_support = 22, doubtful_support = 6;
 /* In a group, one more face of the others' size is likely, and needs only this share of that. */
 static const float group_discount = 0.3F;
 
+/* Small sightings of only near misses are many, and hardly ever faces. They get no second look if
+ * they fit in the photo more often than this, except in a group. */
+static const float near_miss_fits = 40;
+
 /* How far a face may measure outside the sizes asked for: about one level of the pyramid. */
 static const float size_tolerance = 1.15F;
 
@@ -67,9 +71,12 @@ static spf_status consider(spf_finds *finds, spf_sighting seen, spf_image photo,
     float fits = (float)photo.width * (float)photo.height / (seen.pose.size * seen.pose.size);
     float by_size = per_doubling * log2f(fits) + offset;
     float sure = fmaxf(by_size, sure_support) + bar.extra;
+    bool in_group = has_company(&finds->sure, seen.pose);
+    if (seen.support < 1 && fits > near_miss_fits && !in_group)
+        return SPF_OK;
     if (seen.support < sure)
         SPF_TRY(spf_look_again(&seen, photo, scope.isa));
-    if (has_company(&finds->sure, seen.pose))
+    if (in_group)
         sure *= group_discount;
     if (seen.pose.size * size_tolerance < scope.min_size ||
         seen.pose.size > scope.max_size * size_tolerance)

@@ -9,9 +9,9 @@
 #include "detect/sighting.h"
 
 /* By default faces are found from 40 pixels, below which they cannot be recognised. That is lowered
- * to a quarter of a small photo's shorter side, and raised to a fortieth of a large one's, which
+ * to a quarter of a small photo's shorter side, and raised to 1/32 of a large one's, which
  * still finds the back row of a group and keeps the work the same for any number of megapixels. */
-enum { USUAL_MIN_SIZE = 40, SMALL_PHOTO_FACES = 4, LARGE_PHOTO_FACES = 40 };
+enum { USUAL_MIN_SIZE = 40, SMALL_PHOTO_FACES = 4, LARGE_PHOTO_FACES = 32 };
 
 /* A window may reach a tenth of its side past the photo's edge. */
 enum { BORDER = 2 };
