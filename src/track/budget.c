@@ -3,8 +3,8 @@
  * given a part of the visit's rate, and there is none once that is used up.
  *
  * The first look gets the most, since it decides nearly all visits. The pauses grow so that the
- * looks see different poses and some are left for a person who stays. The shares add up to 0.8, and
- * each look may be joined by a link that costs a quarter as much. */
+ * looks see different poses and some are left for a person who stays. A look may be joined by a
+ * link, which costs a quarter as much again and so leaves fewer looks. */
 #include "track/budget.h"
 
 #include <math.h>
@@ -13,8 +13,8 @@
 
 static const struct {
     double share, pause;
-} looks[] = {{0.45, 0},  {0.12, 0.3}, {0.08, 0.6}, {0.05, 1.2},
-             {0.025, 3}, {0.025, 10}, {0.025, 60}, {0.025, INFINITY}};
+} looks[] = {{0.45, 0}, {0.25, 0.3}, {0.12, 0.6}, {0.06, 1.2},
+             {0.04, 3}, {0.03, 10},  {0.02, 60},  {0.02, INFINITY}};
 static const double link_share = 0.25;
 
 double spf_budget_pause(const spf_budget *budget)

@@ -21,9 +21,21 @@
  */
 static const double alike = 0.02, resembling = 0.1, unlike = 0.3;
 
-/* A frame is looked at once no clearly better one has come for `ripening` seconds, or after
- * `longest_wait`. One that beats all earlier looks by `record` need not wait for its turn. */
-static const double ripening = 0.2, longest_wait = 1, improvement = 1.03, record = 1.1;
+/* A frame is looked at once no clearly better one has come for some seconds. A poor one must stand
+ * for longer, or somebody who walks up to the camera would use up their looks while far away. */
+static const double good_quality = 0.33, good_ripening = 0.2, poor_ripening = 0.8,
+                    longest_wait = 2.5;
+
+/* Ratios of quality: clearly better, and so much better than all looks that it need not wait its
+ * turn. */
+static const double improvement = 1.03, record = 1.1;
+
+/* A frame that is as much worse than an earlier look waits this many times as long. */
+static const double reluctance = 5;
+
+/* A visit shorter than this many seconds is a scrap, which any face but an unlike one may continue.
+ */
+static const double scrap = 0.3;
 
 /* A view that is this like the last one looked at would only repeat its answer. */
 static const float repeat = 0.9F;
@@ -60,9 +72,12 @@ static bool is_due(const spf_tracker *tracker, const spf_visit *visit)
     const spf_tries *tries = &visit->tries;
     double pause =
         spf_budget_pause(tries->first_new_photo ? &tries->for_new_photos : &tries->budget);
+    if (pending->view.quality * record < visit->best_quality)
+        pause *= reluctance;
     bool its_turn = !visit->looked.face || rested >= pause ||
                     pending->view.quality > record * visit->best_quality;
-    bool ripe = (pending->view.quality > 0 && tracker->now - pending->improved_at >= ripening) ||
+    double ripening = pending->view.quality >= good_quality ? good_ripening : poor_ripening;
+    bool ripe = (tracker->now - pending->improved_at >= ripening) ||
                 tracker->now - pending->since.moment.seconds >= longest_wait;
     return its_turn && (ripe || !visit->in_view);
 }
@@ -186,7 +201,7 @@ static spf_status place(spf_tracker *tracker, spf_visit *visit, bool hurry)
     kin lost;
     SPF_TRY(find_kin(&lost, tracker, visit, visit->pending.view.face, false));
     visit->placed = true;
-    if (!lost.visit || lost.corrected > resembling) {
+    if (!lost.visit || lost.corrected > (lost.visit->seconds_seen < scrap ? unlike : resembling)) {
         if (lost.visit && lost.corrected <= unlike)
             visit->tries.budget = spf_budget_after(&lost.visit->tries.budget);
         return look(tracker, visit);

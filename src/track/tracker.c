@@ -7,8 +7,8 @@
 #include "track/visit.h"
 
 /* Seconds that somebody is given to be recognised before they are reported as unknown: if their
- * face does not change, and at the most. */
-static const double short_patience = 1, long_patience = 3;
+ * face has shown nothing new for `stillness`, and at the most. */
+static const double short_patience = 1, long_patience = 4, stillness = 0.4;
 
 /* Unless it matches, a face is taken for a slip of the detector until it has convinced for a third
  * of its visit, but within these seconds. */
@@ -48,7 +48,8 @@ static bool is_ready(const spf_tracker *tracker, const spf_visit *visit, spf_ver
 {
     if (verdict == SPF_MATCH)
         return true;
-    bool settled = !visit->pending.view.face && !visit->promising;
+    bool settled = !visit->pending.view.face && !visit->promising &&
+                   tracker->now - visit->looked_at >= stillness;
     bool overdue = visit->in_view &&
                    age_of(tracker, visit->first) >= (settled ? short_patience : long_patience);
     double length = visit->last.moment.seconds - visit->first.moment.seconds;
