@@ -1,4 +1,4 @@
-/* Adding photos. Faces are checked and described on all threads, then stored in order. */
+/* Adding photos. Faces are checked and described on all threads, while one stores them in order. */
 #include <stdio.h>
 #include <string.h>
 
@@ -8,10 +8,15 @@
 #include "gallery/face_record.h"
 #include "gallery/templates.h"
 
+/* Entries go through in chunks. This many keeps the threads busy, and the templates in the cache.
+ */
+enum { CHUNK = 64 };
+
 typedef struct prepared {
     char name[SPF_NAME_SIZE];
     void *record;
     size_t size;
+    uint8_t *template;
 } prepared;
 
 typedef struct enrolling {
@@ -20,14 +25,16 @@ typedef struct enrolling {
     bool empty;   /* nobody is enrolled yet */
     bool in_step; /* each new photo's template can be stored with it */
     spf_enrolment *entries;
-    prepared *ready;
+    size_t stored, readied; /* entries so far */
+    prepared *slots;        /* for two chunks; entry i has slot i % slot_count */
+    size_t slot_count;
     uint8_t *templates;
 } enrolling;
 
-static spf_status prepare_or_refuse(enrolling *job, size_t index)
+static spf_status prepare(prepared *ready, const enrolling *job, const spf_enrolment *entry)
 {
-    const spf_enrolment *entry = &job->entries[index];
-    prepared *ready = &job->ready[index];
+    free(ready->record);
+    ready->record = NULL;
     if (!entry->name || !entry->face)
         return SPF_FAIL(SPF_ERR_ARGUMENT, "enrolment needs a name and a face");
     SPF_TRY(spf_name_normalise(ready->name, entry->name));
@@ -35,56 +42,41 @@ static spf_status prepare_or_refuse(enrolling *job, size_t index)
     SPF_TRY(spf_face_encode(&ready->record, &ready->size, entry->face));
     if (!job->in_step)
         return SPF_OK;
-    uint8_t *template = job->templates + index * spf_template_size(job->method);
-    return spf_method_describe(template, template + job->method->code_size, job->method,
-                               entry->face);
+    return spf_method_describe(ready->template, ready->template + job->method->code_size,
+                               job->method, entry->face);
 }
 
-static spf_status prepare(void *context, size_t index)
-{
-    enrolling *job = context;
-    spf_enrolment *entry = &job->entries[index];
-    entry->status = prepare_or_refuse(job, index);
-    if (entry->status != SPF_OK)
-        snprintf(entry->reason, sizeof entry->reason, "%s", spf_last_error());
-    return entry->status == SPF_ERR_MEMORY ? entry->status : SPF_OK;
-}
-
-static spf_status store_photo(enrolling *job, size_t index, spf_photo_row photo)
+static spf_status store_photo(enrolling *job, const prepared *ready, const char *source,
+                              spf_photo_row photo)
 {
     spf_store *store = job->transaction.store;
-    const prepared *ready = &job->ready[index];
-    const char *source = job->entries[index].source ? job->entries[index].source : "";
     SPF_TRY(spf_store_add_photo(store, photo));
     SPF_TRY(spf_store_put(store, (spf_record_key){SPF_RECORD_FACE, photo.id, 0},
                           (spf_span){ready->record, ready->size}));
     SPF_TRY(spf_store_put(store, (spf_record_key){SPF_RECORD_SOURCE, photo.id, 0},
                           (spf_span){source, strnlen(source, SPF_NAME_SIZE - 1)}));
     if (job->in_step)
-        return spf_template_put(store, job->method, photo.id,
-                                job->templates + index * spf_template_size(job->method));
+        return spf_template_put(store, job->method, photo.id, ready->template);
     return job->transaction.changed ? SPF_OK : spf_templates_drop(&job->transaction);
 }
 
-static spf_status add(enrolling *job, size_t index)
+static spf_status add(enrolling *job, spf_enrolment *entry, const prepared *ready)
 {
     spf_store *store = job->transaction.store;
-    spf_enrolment *entry = &job->entries[index];
-    const prepared *ready = &job->ready[index];
     spf_person_row person;
     SPF_TRY(spf_store_find_person(&person, store, ready->name));
     entry->new_person = !person.id;
     if (entry->new_person)
         SPF_TRY(spf_store_name_person(store, &person, ready->name));
 
-    spf_photo_row same,
-        photo = {0, person.id, spf_face_digest((spf_span){ready->record, ready->size})};
+    spf_photo_row photo = {0, person.id, spf_face_digest((spf_span){ready->record, ready->size})};
+    spf_photo_row same;
     SPF_TRY(spf_store_find_photo(&same, store, photo));
     entry->photo = same.id;
     if (same.id)
         return SPF_OK;
     SPF_TRY(spf_store_next_id(&photo.id, store, SPF_RECORD_FACE));
-    SPF_TRY(store_photo(job, index, photo));
+    SPF_TRY(store_photo(job, ready, entry->source ? entry->source : "", photo));
     if (job->empty)
         job->transaction.settings.cropped = entry->face->cropped;
     job->empty = false;
@@ -93,16 +85,27 @@ static spf_status add(enrolling *job, size_t index)
     return SPF_OK;
 }
 
-static spf_status enrol_some(enrolling *job, size_t count)
+static spf_status store_readied(enrolling *job)
 {
-    memset(job->ready, 0, count * sizeof *job->ready);
-    spf_status status = spf_parallel_for(&job->transaction.gallery->runtime, count, prepare, job);
-    for (size_t i = 0; i < count; i++) {
-        if (status == SPF_OK && job->entries[i].status == SPF_OK)
-            status = add(job, i);
-        free(job->ready[i].record);
-    }
-    return status;
+    for (; job->stored < job->readied; job->stored++)
+        if (job->entries[job->stored].status == SPF_OK)
+            SPF_TRY(
+                add(job, &job->entries[job->stored], &job->slots[job->stored % job->slot_count]));
+    return SPF_OK;
+}
+
+/* Task 0 stores the last chunk, and each of the others prepares an entry of the next. */
+static spf_status advance(void *context, size_t task)
+{
+    enrolling *job = context;
+    if (task == 0)
+        return store_readied(job);
+    size_t index = job->readied + task - 1;
+    spf_enrolment *entry = &job->entries[index];
+    entry->status = prepare(&job->slots[index % job->slot_count], job, entry);
+    if (entry->status != SPF_OK)
+        snprintf(entry->reason, sizeof entry->reason, "%s", spf_last_error());
+    return entry->status == SPF_ERR_MEMORY ? entry->status : SPF_OK;
 }
 
 /* An empty gallery takes the caller's method, and has no templates that could be out of date. */
@@ -125,19 +128,24 @@ static spf_status choose_method(enrolling *job)
     return SPF_OK;
 }
 
-static spf_status enrol_all(enrolling *job, spf_enrolment *entries, size_t count)
+static spf_status enrol_all(enrolling *job, size_t count)
 {
     SPF_TRY(choose_method(job));
-    size_t most = SPF_MIN(count, SPF_TEMPLATES_AT_ONCE);
-    job->ready = spf_alloc(most, sizeof *job->ready);
-    job->templates = spf_alloc(most, spf_template_size(job->method));
-    if (!job->ready || !job->templates)
+    size_t slots = SPF_MIN(count, 2 * (size_t)CHUNK), size = spf_template_size(job->method);
+    job->slots = spf_zalloc(slots, sizeof *job->slots);
+    job->templates = spf_alloc(slots, size);
+    if (!job->slots || !job->templates)
         return SPF_FAIL_MEMORY();
-    for (size_t done = 0; done < count; done += most) {
-        job->entries = entries + done;
-        SPF_TRY(enrol_some(job, SPF_MIN(most, count - done)));
+    for (; job->slot_count < slots; job->slot_count++)
+        job->slots[job->slot_count].template = job->templates + job->slot_count * size;
+    /* For one photo, starting threads would cost more than it saves. */
+    const spf_runtime *runtime = count > 1 ? &job->transaction.gallery->runtime : NULL;
+    while (job->readied < count) {
+        size_t chunk = SPF_MIN(count - job->readied, CHUNK);
+        SPF_TRY(spf_parallel_for(runtime, 1 + chunk, advance, job));
+        job->readied += chunk;
     }
-    return SPF_OK;
+    return store_readied(job);
 }
 
 static void reset(spf_enrolment *entries, size_t count, spf_status status)
@@ -154,12 +162,14 @@ spf_status spf_gallery_enroll_batch(spf_gallery *gallery, spf_enrolment *entries
 {
     SPF_REQUIRE(gallery && (entries || count == 0));
     reset(entries, count, SPF_OK);
-    enrolling job = {0};
+    enrolling job = {.entries = entries};
     spf_status status = spf_transaction_begin(&job.transaction, gallery, true);
     if (status == SPF_OK)
-        status = spf_transaction_end(&job.transaction, enrol_all(&job, entries, count));
+        status = spf_transaction_end(&job.transaction, enrol_all(&job, count));
+    for (size_t i = 0; i < job.slot_count; i++)
+        free(job.slots[i].record);
+    free(job.slots);
     free(job.templates);
-    free(job.ready);
     spf_method_free(job.method);
     if (status != SPF_OK)
         reset(entries, count, status);

@@ -58,11 +58,14 @@ spf_status spf_templates_drop(spf_transaction *transaction)
     return SPF_OK;
 }
 
+/* Photos are described this many side by side, and then stored. */
+enum { CHUNK = 128 };
+
 typedef struct derivation {
     spf_method *method;
     spf_census census;
     const spf_runtime *runtime;
-    uint32_t photos[SPF_TEMPLATES_AT_ONCE];
+    uint32_t photos[CHUNK];
     uint8_t *templates;
 } derivation;
 
@@ -98,12 +101,12 @@ static spf_status store_all(derivation *job)
         return SPF_OK;
     SPF_TRY(store_basis(job));
     size_t size = spf_template_size(job->method), done = 0;
-    job->templates = spf_alloc(SPF_TEMPLATES_AT_ONCE, size);
+    job->templates = spf_alloc(CHUNK, size);
     if (!job->templates)
         return SPF_FAIL_MEMORY();
     for (int64_t id = 1; id < census->next_id;) {
         size_t count = 0;
-        for (; id < census->next_id && count < SPF_TEMPLATES_AT_ONCE; id++)
+        for (; id < census->next_id && count < CHUNK; id++)
             count += spf_census_find_photo(&job->photos[count], census, id);
         SPF_TRY(spf_parallel_for(job->runtime, count, describe_one, job));
         for (size_t i = 0; i < count; i++)

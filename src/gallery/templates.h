@@ -5,9 +5,6 @@
 
 #include "gallery/handle.h"
 
-/* Writers describe this many photos side by side before storing them. */
-enum { SPF_TEMPLATES_AT_ONCE = 128 };
-
 /* The key of one of the method's records. */
 spf_record_key spf_template_key(const spf_method *method, spf_record_kind kind, int64_t id);
 
