@@ -7,6 +7,7 @@ enum { WIDTH = 640, HEIGHT = 480, MIN_SIZE = 60, FRAMES = 16, TILE = 160, MOST_F
 typedef struct frames {
     spf_grey images[FRAMES];
     int tile_width, tile_height; /* each tile has its subject; 0 for frames without any */
+    bool second_try;
 } frames;
 
 typedef struct run {
@@ -28,6 +29,7 @@ static void detect_ours(void *context, size_t i)
     run *r = context;
     spf_find_options options = spf_find_defaults();
     options.min_size = MIN_SIZE;
+    options.second_try = r->frames->second_try;
     options.isa = r->isa;
     spf_image frame = spf_grey_view(r->frames->images[i]);
     spf_detection faces[MOST_FACES];
@@ -85,7 +87,7 @@ static void draw_groups(frames *f)
 
 void bench_detection(void)
 {
-    frames f = {.tile_width = WIDTH, .tile_height = HEIGHT};
+    frames f = {.tile_width = WIDTH, .tile_height = HEIGHT, .second_try = true};
     for (size_t i = 0; i < FRAMES; i++) {
         BENCH_OK(spf_grey_create(&f.images[i], WIDTH, HEIGHT));
         bench_fit_photo(f.images[i],
@@ -100,6 +102,9 @@ void bench_detection(void)
     for (size_t i = 0; i < FRAMES; i++)
         bench_remove_subject(f.images[i]);
     compare("Nobody, so with the second try", &f);
+    frames once = f;
+    once.second_try = false;
+    compare("Nobody, with the second try off", &once);
 
     f.tile_width = f.tile_height = TILE;
     draw_groups(&f);

@@ -26,13 +26,14 @@ static spf_status stop(const void **details, uint8_t *scratch, const spf_roster 
 static void run_scan(void *context, size_t first)
 {
     const scan *s = context;
-    spf_query queries[BENCH_PROBES];
+    spf_query *queries = g_new(spf_query, s->count);
     spf_hit best;
     for (size_t i = 0; i < s->count; i++)
         queries[i] = (spf_query){.probe = s->probes + (first + i) * s->method->probe_size,
                                  .ranking = {&best, 0, 1}};
     if (spf_method_search(queries, s->count, s->method, s->roster) != SPF_ERR_CANCELLED)
         bench_fail("scan", "the search did not stop at its shortlist");
+    g_free(queries);
 }
 
 void bench_scan(void)
