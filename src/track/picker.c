@@ -22,7 +22,7 @@ static const float repeat = 0.85F;
 static const double fair_quality = 0.7;
 
 /* A group that is this like the subject, as a stranger rate, may be another pose of theirs. */
-static const double resembling = 0.02;
+static const double resembling = 0.1;
 
 typedef struct group {
     size_t frames;
@@ -127,6 +127,24 @@ spf_status spf_picker_feed(spf_picker *picker, const spf_image *frame, double se
     return SPF_OK;
 }
 
+/* The frames of the subject's group and of those that resemble its best faces. */
+static spf_status count_theirs(size_t *out, spf_picker *picker, const group *subject)
+{
+    spf_album album = {0};
+    spf_status status = SPF_OK;
+    for (size_t i = 0; i < SPF_MAX_PORTRAITS && subject->views[i].face && status == SPF_OK; i++)
+        status = spf_album_add(&album, &picker->matcher, subject->views[i].face);
+    *out = 0;
+    for (const group *g = picker->groups; g < picker->groups + GROUPS && status == SPF_OK; g++) {
+        double rate = 0;
+        if (g != subject && g->frames > 0)
+            status = spf_album_rate(&rate, &album, &picker->matcher, g->views[0].face);
+        *out += rate <= resembling ? g->frames : 0;
+    }
+    spf_album_clear(&album);
+    return status;
+}
+
 static spf_status find_subject(const group **out, spf_picker *picker)
 {
     const group *subject = picker->groups;
@@ -137,13 +155,8 @@ static spf_status find_subject(const group **out, spf_picker *picker)
         return SPF_FAIL(SPF_ERR_FACE, "no frame is usable: %s", picker->refusal);
     if (subject->frames == 0)
         return SPF_FAIL(SPF_ERR_FACE, "no face was found");
-    size_t theirs = 0;
-    for (const group *g = picker->groups; g < picker->groups + GROUPS; g++) {
-        double rate = 0;
-        if (g != subject && g->frames > 0)
-            SPF_TRY(spf_album_rate(&rate, &subject->first, &picker->matcher, g->views[0].face));
-        theirs += rate <= resembling ? g->frames : 0;
-    }
+    size_t theirs;
+    SPF_TRY(count_theirs(&theirs, picker, subject));
     if (theirs < 2 * (picker->frames - theirs))
         return SPF_FAIL(SPF_ERR_FACE, "the video seems to show several people, and none for twice "
                                       "as long as the others; cut it to one person");

@@ -147,6 +147,22 @@ static void failures_are_reported_and_visits_closed(void **state)
     assert_has(printed.err, "cannot write");
 }
 
+static void a_cropped_gallery_takes_upright_frames_as_faces(void **state)
+{
+    (void)state;
+    write_people("people", 3, 0, 1);
+    write_crop("0.pgm", 2, 1);
+    shell(0,
+          "spectroface enroll g people --cropped > /dev/null\n"
+          "ffmpeg -v error -loop 1 -t 4 -i 0.pgm -vf \"geq='p(X,Y)*lt(T,1)'\" -f yuv4mpegpipe v\n"
+          "spectroface watch g v --format jsonl");
+    assert_events("arrive p2, leave p2");
+    assert_that(row_number(1, "frame") == 24);
+    film_append("wide", FRAME({0}), 1);
+    shell(0, "spectroface watch g wide");
+    assert_has(printed.err, "faces are detected");
+}
+
 static void enroll_takes_a_video(void **state)
 {
     (void)state;
@@ -197,6 +213,7 @@ int main(void)
         program_test(a_pipe_that_is_too_fast_drops_frames_and_a_file_does_not),
         program_test(a_live_pipe_follows_the_gallery_until_ctrl_c),
         program_test(failures_are_reported_and_visits_closed),
+        program_test(a_cropped_gallery_takes_upright_frames_as_faces),
         program_test(enroll_takes_a_video),
         program_test(real_people_are_told_apart),
     };
