@@ -129,18 +129,17 @@ static bool while_waiting(void *user, double seconds)
     return w->failure == SPF_OK;
 }
 
-/* Whether to drop the frame that has just been read from a pipe. Lag grows only while frames are
- * waiting and take longer than they last, so nothing is dropped from a film that merely comes fast.
- */
+/* Whether to drop the frame that has just been read from a pipe. Time spent waiting for the stream
+ * never adds to the lag, so nothing is dropped from a film, however fast or slowly it comes, while
+ * we keep up. */
 static bool falls_behind(watch *w, const spf_video_frame *frame)
 {
     double period = 1 / spf_video_describe(w->video).rate;
     gint64 now = g_get_monotonic_time();
-    if (w->read_at)
-        w->lag += (double)(now - w->read_at) / G_USEC_PER_SEC - period;
+    double elapsed = w->read_at ? (double)(now - w->read_at) / G_USEC_PER_SEC : 0;
     w->read_at = now;
-    if (w->lag < 0 || frame->awaited)
-        w->lag = fmin(w->lag + lead_decay * period, 0);
+    double by_clock = w->lag + elapsed - period, by_work = by_clock - frame->waited;
+    w->lag = by_clock < 0 ? fmin(by_clock + lead_decay * period, 0) : fmax(by_work, 0);
     return w->lag > far_behind || (w->lag > late && frame->seconds - w->taken_at < thinnest);
 }
 
@@ -156,7 +155,8 @@ static spf_status take_frames(watch *w)
             continue;
         }
         w->taken_at = frame.seconds;
-        spf_moment moment = {frame.seconds, frame.number, g_get_real_time()};
+        gint64 taken = g_get_real_time() - llround(fmax(w->lag, 0) * G_USEC_PER_SEC);
+        spf_moment moment = {frame.seconds, frame.number, taken};
         CLI_TRY(spf_tracker_feed(w->tracker, &frame.image, moment));
     }
 }

@@ -36,7 +36,7 @@ typedef struct spf_video_frame {
     spf_image image; /* grey from 0 to 255, on loan until the next read; no pixels at the end */
     int64_t number;  /* from 0 */
     double seconds;  /* from the stream's start, by its frame rate */
-    bool awaited;    /* it had not begun to arrive when it was asked for, or it stalled */
+    double waited;   /* seconds for which the stream kept the reader waiting */
 } spf_video_frame;
 
 /* SPF_ERR_DAMAGED: the stream ends within a frame, or a frame is not where it should be. After any

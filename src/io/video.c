@@ -1,9 +1,9 @@
 /* Reading a YUV4MPEG2 stream: a line of fields, then for each frame a line that starts with FRAME
- * and the planes. Nothing is read ahead, so that the descriptor tells whether a frame is waiting.
- */
+ * and the planes. Nothing is read ahead, so that the time spent waiting belongs to one frame. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for F_SETPIPE_SZ */
 #include <errno.h>
 #include <fcntl.h>
+#include <glib.h>
 #include <poll.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -14,7 +14,9 @@
 #include "io/file.h"
 #include "io/video_format.h"
 
-enum { LINE_SIZE = 1024, IDLE_MILLISECONDS = 100, PIPE_BYTES = 1 << 20 };
+enum { LINE_SIZE = 1024, PIPE_BYTES = 1 << 20 };
+
+static const double idle_seconds = 0.1;
 
 static const char magic[] = "YUV4MPEG2", frame_mark[] = "FRAME";
 
@@ -24,27 +26,30 @@ struct spf_video {
     void *user;
     spf_video_format format;
     bool piped, ended;
-    bool awaited;   /* during this frame */
+    double waited;  /* seconds, for this frame */
     int64_t frames; /* read so far */
     uint8_t *planes;
     char path[];
 };
 
-static bool is_ready(const spf_video *video, int milliseconds)
+/* A process that is stopped meanwhile was not kept waiting, so no more than the timeout counts. */
+static bool await_bytes(spf_video *video)
 {
     struct pollfd input = {.fd = video->file, .events = POLLIN};
-    return !video->piped || poll(&input, 1, milliseconds) > 0;
+    gint64 start = g_get_monotonic_time();
+    bool ready = poll(&input, 1, (int)(idle_seconds * 1000)) > 0;
+    video->waited +=
+        SPF_MIN((double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC, idle_seconds);
+    return ready;
 }
 
 /* Reads `size` bytes, or fewer if the stream ends, which it notes. */
 static spf_status read_some(size_t *got, spf_video *video, void *into, size_t size)
 {
     for (*got = 0; *got < size && !video->ended;) {
-        for (int64_t waits = 1; !is_ready(video, IDLE_MILLISECONDS); waits++) {
-            video->awaited = true;
-            if (video->idle && !video->idle(video->user, (double)waits * IDLE_MILLISECONDS / 1000))
+        for (int64_t waits = 1; video->piped && !await_bytes(video); waits++)
+            if (video->idle && !video->idle(video->user, (double)waits * idle_seconds))
                 return SPF_FAIL(SPF_ERR_CANCELLED, "cancelled");
-        }
         ssize_t count = read(video->file, (uint8_t *)into + *got, size - *got);
         if (count < 0 && errno != EINTR && errno != EAGAIN)
             return spf_fail_errno(errno);
@@ -187,7 +192,7 @@ static spf_status read_planes(spf_video *video)
 
 static spf_status read_frame(spf_video_frame *out, spf_video *video)
 {
-    video->awaited = !is_ready(video, 0);
+    video->waited = 0;
     char line[LINE_SIZE];
     size_t got;
     SPF_TRY(read_some(&got, video, line, strlen(frame_mark)));
@@ -203,7 +208,7 @@ static spf_status read_frame(spf_video_frame *out, spf_video *video)
     *out = (spf_video_frame){{video->planes, info.width, info.height, info.width, SPF_PIXEL_GREY},
                              video->frames,
                              (double)video->frames / info.rate,
-                             video->awaited};
+                             video->waited};
     video->frames++;
     return SPF_OK;
 }

@@ -1,18 +1,9 @@
-/* The public tracker: keeps a visit for each track, and decides when to report it. */
+/* The public tracker: keeps a visit for each track, from its first frame until it is over. */
 #include <math.h>
-#include <string.h>
 
 #include "core/error.h"
 #include "core/util.h"
 #include "track/visit.h"
-
-/* Seconds that somebody is given to be recognised before they are reported as unknown: if their
- * face has shown nothing new for `stillness`, and at the most. */
-static const double short_patience = 1, long_patience = 4, stillness = 0.4;
-
-/* Unless it matches, a face is taken for a slip of the detector until it has convinced for a third
- * of its visit, but within these seconds. */
-static const double least_seen = 0.1, most_seen = 1;
 
 /* Seconds for which a doubted name is kept, and between two readings of the gallery's revision. */
 static const double grace = 1, poll_period = 0.2;
@@ -27,100 +18,6 @@ spf_tracker_options spf_tracker_defaults(void)
     return (spf_tracker_options){.find = spf_find_defaults(), .linger = 2};
 }
 
-static double age_of(const spf_tracker *tracker, spf_sight sight)
-{
-    return tracker->now - sight.moment.seconds;
-}
-
-/* The other visit that is reported under this one's name. */
-static spf_visit *namesake_of(spf_tracker *tracker, const spf_visit *visit)
-{
-    SPF_EACH_VISIT (other, tracker)
-        if (other != visit && other->number && spf_visit_is_named(visit) &&
-            strcmp(other->reported.person.name, visit->identity.person.name) == 0)
-            return other;
-    return NULL;
-}
-
-/* Whether to report an arrival. */
-static bool is_ready(const spf_tracker *tracker, const spf_visit *visit, spf_verdict verdict,
-                     bool hurry)
-{
-    if (verdict == SPF_MATCH)
-        return true;
-    bool settled = !visit->pending.view.face && !visit->promising &&
-                   tracker->now - visit->looked_at >= stillness;
-    bool overdue = visit->in_view &&
-                   age_of(tracker, visit->first) >= (settled ? short_patience : long_patience);
-    double length = visit->last.moment.seconds - visit->first.moment.seconds;
-    return visit->seconds_seen >= SPF_CLAMP(length / 3, least_seen, most_seen) &&
-           (verdict == SPF_NEAREST || hurry || overdue);
-}
-
-/* Whether a visit took the place of a lost one: in its spot, or at a cut from one frame to the
- * next. */
-static bool replaces(const spf_tracker *tracker, const spf_visit *visit, const spf_visit *lost)
-{
-    double gap = visit->first.moment.seconds - lost->last.moment.seconds;
-    return !lost->in_view && lost->key < visit->key && gap >= 0 &&
-           (gap < 1.5 * tracker->frame_period || spf_same_spot(lost->last.box, visit->first.box));
-}
-
-static spf_visit *first_replaced(spf_tracker *tracker, const spf_visit *visit)
-{
-    spf_visit *first = NULL;
-    SPF_EACH_VISIT (other, tracker)
-        if (replaces(tracker, visit, other) && (!first || other->key < first->key))
-            first = other;
-    return first;
-}
-
-static void end_visit(spf_tracker *tracker, spf_visit *visit);
-
-static void report_arrival(spf_tracker *tracker, spf_visit *visit, const spf_identity *as)
-{
-    for (spf_visit *gone; (gone = first_replaced(tracker, visit));)
-        end_visit(tracker, gone);
-    visit->number = ++tracker->last_number;
-    visit->reported = *as;
-    spf_visit_report(tracker, visit, SPF_ARRIVE);
-}
-
-/* Brings what has been reported of a visit in line with what is known. Of two faces with one name,
- * the later stays unknown. It may close the visit. */
-static void update_report(spf_tracker *tracker, spf_visit *visit, bool hurry)
-{
-    spf_visit *namesake = namesake_of(tracker, visit);
-    if (namesake && !namesake->in_view &&
-        (!visit->number || namesake->last.moment.seconds <= visit->first.moment.seconds)) {
-        spf_visit_resume(tracker, namesake, visit);
-        return;
-    }
-    if (namesake && !visit->in_view)
-        visit->identity = (spf_identity){0};
-    const spf_identity *as = namesake ? &(spf_identity){0} : &visit->identity;
-    if (visit->number) {
-        if (as->verdict == visit->reported.verdict &&
-            strcmp(as->person.name, visit->reported.person.name) == 0)
-            return;
-        if (!visit->in_view && visit->reported.verdict != SPF_UNKNOWN) {
-            spf_visit_close(tracker, visit);
-            return;
-        }
-        spf_visit_report(tracker, visit, SPF_LEAVE);
-        visit->first = visit->last;
-    } else if (!is_ready(tracker, visit, as->verdict, hurry)) {
-        return;
-    }
-    report_arrival(tracker, visit, as);
-}
-
-static void end_visit(spf_tracker *tracker, spf_visit *visit)
-{
-    update_report(tracker, visit, true);
-    spf_visit_close(tracker, visit);
-}
-
 /* Examines and reports the visits in view, or the others. */
 static spf_status attend(spf_tracker *tracker, bool in_view, bool hurry)
 {
@@ -128,12 +25,12 @@ static spf_status attend(spf_tracker *tracker, bool in_view, bool hurry)
         if (visit->in_view != in_view)
             continue;
         double pause = visit->number ? tracker->options.linger / 2 : shortest_absence;
-        bool last_chance = !in_view && age_of(tracker, visit->last) > pause;
+        bool last_chance = !in_view && spf_age_of(tracker, visit->last) > pause;
         SPF_TRY(spf_visit_examine(tracker, visit, hurry || last_chance));
     }
     SPF_EACH_VISIT (visit, tracker)
         if (visit->in_view == in_view)
-            update_report(tracker, visit, hurry && in_view);
+            spf_visit_update(tracker, visit, hurry && in_view);
     return SPF_OK;
 }
 
@@ -159,12 +56,12 @@ static bool is_lost(spf_tracker *tracker, const spf_visit *visit)
 static bool is_over(spf_tracker *tracker, const spf_visit *visit)
 {
     double linger = tracker->options.linger + tracker->frame_period;
-    if (visit->in_view || age_of(tracker, visit->last) <= tracker->options.linger)
+    if (visit->in_view || spf_age_of(tracker, visit->last) <= tracker->options.linger)
         return false;
     SPF_EACH_VISIT (other, tracker)
         if (!other->number && (!other->placed || other->resembles == visit->key) &&
             other->first.moment.seconds - visit->last.moment.seconds <= linger &&
-            age_of(tracker, other->first) <= long_patience + linger && other != visit)
+            spf_age_of(tracker, other->first) <= SPF_LONG_PATIENCE + linger && other != visit)
             return false;
     return true;
 }
@@ -176,7 +73,7 @@ static spf_visit *open_visit(spf_tracker *tracker, uint64_t track, spf_sight fir
         visit++;
     if (visit == tracker->visits + SPF_MAX_VISITS) {
         visit = longest_gone(tracker, is_lost);
-        end_visit(tracker, visit);
+        spf_visit_end(tracker, visit);
     }
     tracker->places_used = SPF_MAX(tracker->places_used, (size_t)(visit - tracker->visits) + 1);
     *visit = (spf_visit){.key = ++tracker->last_key, .track = track, .first = first};
@@ -189,7 +86,7 @@ static spf_visit *visit_of(spf_tracker *tracker, const spf_track *track, spf_sig
     SPF_EACH_VISIT (visit, tracker) {
         if (visit->track != track->id)
             continue;
-        if (!visit->doubted || age_of(tracker, visit->doubted_since) < grace)
+        if (!visit->doubted || spf_age_of(tracker, visit->doubted_since) < grace)
             return visit;
         visit->last = visit->doubted_since;
         visit->track = 0;
@@ -256,7 +153,7 @@ static spf_status step(spf_tracker *tracker, spf_image frame, spf_moment moment)
     SPF_TRY(note_sights(tracker, moment));
     SPF_TRY(attend(tracker, true, false));
     for (spf_visit *visit; (visit = longest_gone(tracker, is_over));)
-        end_visit(tracker, visit);
+        spf_visit_end(tracker, visit);
     return SPF_OK;
 }
 
@@ -290,7 +187,7 @@ spf_status spf_tracker_finish(spf_tracker *tracker)
     if (status == SPF_OK)
         status = attend(tracker, false, true);
     for (spf_visit *visit; (visit = longest_gone(tracker, is_lost));)
-        end_visit(tracker, visit);
+        spf_visit_end(tracker, visit);
     return status;
 }
 

@@ -1,5 +1,5 @@
-/* A tracker's state. follow.c makes tracks of the frames, recognise.c decides whose they are and
- * joins them into visits, and tracker.c turns the visits into events. */
+/* A tracker's state. follow.c makes tracks of the frames, tracker.c keeps a visit for each,
+ * recognise.c decides whose they are and which belong together, and visit.c reports them. */
 #ifndef SPF_TRACK_VISIT_H
 #define SPF_TRACK_VISIT_H
 
@@ -63,6 +63,9 @@ typedef struct spf_visit {
 /* Room for as many lost visits as there are faces in view. */
 enum { SPF_MAX_VISITS = 2 * SPF_MAX_TRACKS };
 
+/* The most seconds that somebody is given to be recognised before they are reported as unknown. */
+enum { SPF_LONG_PATIENCE = 4 };
+
 struct spf_tracker {
     spf_gallery *gallery;
     spf_tracker_options options;
@@ -94,10 +97,19 @@ static inline bool spf_visit_is_named(const spf_visit *visit)
     return visit->identity.verdict != SPF_UNKNOWN;
 }
 
+static inline double spf_age_of(const spf_tracker *tracker, spf_sight sight)
+{
+    return tracker->now - sight.moment.seconds;
+}
+
 /* visit.c */
 
-/* Reports an event under the identity that the visit has been given out as. */
-void spf_visit_report(const spf_tracker *tracker, const spf_visit *visit, spf_event_kind kind);
+/* Brings what has been reported of a visit in line with what is known, which may close it. With
+ * `hurry`, somebody unknown is given no more time. */
+void spf_visit_update(spf_tracker *tracker, spf_visit *visit, bool hurry);
+
+/* Reports what is still to be said of it, and closes it. */
+void spf_visit_end(spf_tracker *tracker, spf_visit *visit);
 
 /* Frees its place, with an event if its arrival has been reported. */
 void spf_visit_close(spf_tracker *tracker, spf_visit *visit);

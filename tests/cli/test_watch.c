@@ -205,6 +205,32 @@ static void real_people_are_told_apart(void **state)
     assert_that(json_array_size(printed.rows) <= 8);
 }
 
+/* Each of ORL's people shows their other nine photos, four frames each, with a gap to the next. */
+static void real_strangers_get_no_name_however_many_photos_they_show(void **state)
+{
+    (void)state;
+    shell(0,
+          "ln -s '%s' faces; mkdir staff\n"
+          "for s in $(seq 20); do cp faces/s$s/1.pgm staff/s$s.pgm; done\n"
+          "spectroface enroll g staff > /dev/null\n"
+          "(printf 'P5 92 112 255 '; head -c 10304 /dev/zero) > gap\n"
+          "for s in $(seq 40); do cat faces/s$s/{2..10}.pgm gap gap gap gap gap gap gap; done |\n"
+          "ffmpeg -v error -f pgm_pipe -framerate 2.5 -i - -vf pad=200:200:54:44:gray,fps=10 "
+          "-f yuv4mpegpipe - | spectroface watch g --format jsonl --start 2025-03-31",
+          test_data("orl"));
+    bool matched[40] = {false};
+    int members = 0, wrong = 0;
+    for (size_t i = 0; i < json_array_size(printed.rows); i++) {
+        int person = (int)row_number(i, "frame") / 64;
+        if (!g_str_equal(row_text(i, "status"), "match") || matched[person])
+            continue;
+        matched[person] = true;
+        ++*(strtol(row_text(i, "name") + 1, NULL, 10) == person + 1 ? &members : &wrong);
+    }
+    assert_in_range(members, 18, 20);
+    assert_int_equal(wrong, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -216,6 +242,7 @@ int main(void)
         program_test(a_cropped_gallery_takes_upright_frames_as_faces),
         program_test(enroll_takes_a_video),
         program_test(real_people_are_told_apart),
+        program_test(real_strangers_get_no_name_however_many_photos_they_show),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

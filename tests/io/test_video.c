@@ -135,7 +135,7 @@ static void a_pipe_tells_when_it_is_idle(void **state)
     assert_true(spf_video_describe(video).piped);
     for (int number = 0; number < 2; number++) {
         assert_ok(spf_video_read(&frame, video));
-        assert_that(frame.number == number && frame.awaited == (number == 1));
+        assert_that(frame.number == number && frame.waited >= number * 0.09);
     }
     assert_fails(spf_video_read(&frame, video), SPF_ERR_CANCELLED, "pipe");
     spf_video_close(video);
