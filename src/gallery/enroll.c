@@ -10,7 +10,7 @@
 
 /* Entries go through in chunks. This many keeps the threads busy, and the templates in the cache.
  */
-enum { CHUNK = 64 };
+enum { CHUNK = 64, SLOTS = 2 * CHUNK };
 
 typedef struct prepared {
     char name[SPF_NAME_SIZE];
@@ -26,8 +26,7 @@ typedef struct enrolling {
     bool in_step; /* each new photo's template can be stored with it */
     spf_enrolment *entries;
     size_t stored, readied; /* entries so far */
-    prepared *slots;        /* for two chunks; entry i has slot i % slot_count */
-    size_t slot_count;
+    prepared slots[SLOTS];  /* entry i has slot i % SLOTS */
     uint8_t *templates;
 } enrolling;
 
@@ -89,8 +88,7 @@ static spf_status store_readied(enrolling *job)
 {
     for (; job->stored < job->readied; job->stored++)
         if (job->entries[job->stored].status == SPF_OK)
-            SPF_TRY(
-                add(job, &job->entries[job->stored], &job->slots[job->stored % job->slot_count]));
+            SPF_TRY(add(job, &job->entries[job->stored], &job->slots[job->stored % SLOTS]));
     return SPF_OK;
 }
 
@@ -102,7 +100,7 @@ static spf_status advance(void *context, size_t task)
         return store_readied(job);
     size_t index = job->readied + task - 1;
     spf_enrolment *entry = &job->entries[index];
-    entry->status = prepare(&job->slots[index % job->slot_count], job, entry);
+    entry->status = prepare(&job->slots[index % SLOTS], job, entry);
     if (entry->status != SPF_OK)
         snprintf(entry->reason, sizeof entry->reason, "%s", spf_last_error());
     return entry->status == SPF_ERR_MEMORY ? entry->status : SPF_OK;
@@ -131,13 +129,12 @@ static spf_status choose_method(enrolling *job)
 static spf_status enrol_all(enrolling *job, size_t count)
 {
     SPF_TRY(choose_method(job));
-    size_t slots = SPF_MIN(count, 2 * (size_t)CHUNK), size = spf_template_size(job->method);
-    job->slots = spf_zalloc(slots, sizeof *job->slots);
+    size_t slots = SPF_MIN(count, SLOTS), size = spf_template_size(job->method);
     job->templates = spf_alloc(slots, size);
-    if (!job->slots || !job->templates)
+    if (!job->templates)
         return SPF_FAIL_MEMORY();
-    for (; job->slot_count < slots; job->slot_count++)
-        job->slots[job->slot_count].template = job->templates + job->slot_count * size;
+    for (size_t i = 0; i < slots; i++)
+        job->slots[i].template = job->templates + i * size;
     /* For one photo, starting threads would cost more than it saves. */
     const spf_runtime *runtime = count > 1 ? &job->transaction.gallery->runtime : NULL;
     while (job->readied < count) {
@@ -166,9 +163,8 @@ spf_status spf_gallery_enroll_batch(spf_gallery *gallery, spf_enrolment *entries
     spf_status status = spf_transaction_begin(&job.transaction, gallery, true);
     if (status == SPF_OK)
         status = spf_transaction_end(&job.transaction, enrol_all(&job, count));
-    for (size_t i = 0; i < job.slot_count; i++)
+    for (size_t i = 0; i < SLOTS; i++)
         free(job.slots[i].record);
-    free(job.slots);
     free(job.templates);
     spf_method_free(job.method);
     if (status != SPF_OK)

@@ -27,14 +27,8 @@ static void control_characters_and_broken_text_are_refused(void **state)
 {
     (void)state;
     char out[SPF_NAME_SIZE];
-    const char *names[] = {"a\nb",
-                           "a\t",
-                           "\033[31m",
-                           "a\x7f",
-                           "a\xc2\x9b",
-                           "a\u2028b",
-                           "a\xe2\x80\xae"
-                           "b\xe2\x80\xac"};
+    const char *names[] = {
+        "a\nb", "a\t", "\033[31m", "a\x7f", "a\xc2\x9b", "a\u2028b", "a\xe2\x80\xaez\xe2\x80\xac"};
     for (size_t i = 0; i < SPF_COUNT(names); i++)
         assert_fails(spf_name_normalise(out, names[i]), SPF_ERR_ARGUMENT, "control character");
     assert_fails(spf_name_normalise(out, "caf\xe9"), SPF_ERR_ARGUMENT, "UTF-8");

@@ -67,8 +67,8 @@ void program_shell(const char *file, int line, int status, const char *format, .
     char *words[] = {"bash", "-e", "-o", "pipefail", "-c", command, NULL};
     char *out, *err;
     int ended;
-    assert_that(g_spawn_sync(NULL, words, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &out, &err, &ended,
-                             NULL));
+    assert_that(
+        g_spawn_sync(NULL, words, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &out, &err, &ended, NULL));
     keep_output(out, err);
     if (status_of(ended) != status) {
         fprintf(stderr, "%s%sexit status %d, not %d\n", out, err, status_of(ended), status);
@@ -84,8 +84,8 @@ GPid program_start(FILE **out, int err, const char *command)
     GPid process;
     int pipe_end;
     assert_that(g_spawn_async_with_pipes_and_fds(
-        NULL, (const char *const *)words, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, NULL,
-        NULL, -1, -1, err, NULL, NULL, 0, &process, NULL, &pipe_end, NULL, NULL));
+        NULL, (const char *const *)words, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD,
+        NULL, NULL, -1, -1, err, NULL, NULL, 0, &process, NULL, &pipe_end, NULL, NULL));
     *out = fdopen(pipe_end, "r");
     assert_that(*out);
     return process;
