@@ -9,9 +9,9 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(spf_tracker, spf_tracker_free)
 
-/* Seconds behind a live camera from which frames are dropped, and from which all are. Between the
- * two, one is still taken every `thinnest` seconds, so that no visit is lost. */
-static const double late = 0.25, far_behind = 2, thinnest = 0.2;
+/* Seconds behind a live camera from which frames are dropped. So that no visit is lost, one is
+ * still taken every `spacing` seconds, or once the lag passes `far_behind`, in proportion to it. */
+static const double late = 0.25, spacing = 0.2, far_behind = 2;
 
 /* A film through a pipe runs ever further ahead of the clock. A camera may get a little ahead, so a
  * lead shrinks by this share of each frame's time. */
@@ -140,7 +140,7 @@ static bool falls_behind(watch *w, const spf_video_frame *frame)
     w->read_at = now;
     double by_clock = w->lag + elapsed - period, by_work = by_clock - frame->waited;
     w->lag = by_clock < 0 ? fmin(by_clock + lead_decay * period, 0) : fmax(by_work, 0);
-    return w->lag > far_behind || (w->lag > late && frame->seconds - w->taken_at < thinnest);
+    return w->lag > late && frame->seconds - w->taken_at < spacing * fmax(w->lag / far_behind, 1);
 }
 
 static spf_status take_frames(watch *w)
