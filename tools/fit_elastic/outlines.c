@@ -68,8 +68,12 @@ spf_status fit_code(fitting *fit)
     add_scatter(algebra, spread, spf_matrix_dots(algebra, outlines, white), 1);
     spf_axes best = spf_matrix_eigen(algebra, spread, SPF_CODE_SIZE, SPF_LARGEST_FIRST);
     spf_matrix axes = spf_matrix_product(algebra, best.vectors, white);
+    spf_matrix codes = spf_matrix_dots(algebra, outlines, axes);
     SPF_TRY(algebra->status);
-    store_axes(fit->model->code_axes, axes, INT8_MAX);
+    double scale = store_axes(fit->model->code_axes, axes, INT8_MAX), lengths = 0;
+    for (size_t row = 0; row < codes.rows; row++)
+        lengths += sqrt(spf_matrix_row_energy(codes, row));
+    fit->model->usual_length = (int32_t)lrint(scale * lengths / (double)codes.rows);
     for (size_t i = 0; i < N; i++)
         fit->model->mean_outline[i] = (uint8_t)lrint(mean.at[i]);
     return SPF_OK;
@@ -85,11 +89,10 @@ static view view_of_no_face(spf_random *random)
     return piece;
 }
 
-/* Four zooms, each with the face a little high and a little low. */
 static view view_of_framing(int framing, spf_random *random)
 {
     int zoom = framing / 2;
-    view framed = view_at(zoom / (SPF_FRAMINGS / 2.0 - 1));
+    view framed = view_at(zoom / (SPF_ZOOMS - 1.0));
     framed.frame.centre += framing % 2 ? 0.04F : -0.04F;
     return view_shaken(framed, shake, random);
 }

@@ -12,6 +12,9 @@ enum { PATCHES_PER_FACE = 32, HALF = SPF_DEPTH / 2, KMEANS_ROUNDS = 12 };
 static const double deviation = 1200;
 static const double patch_ridge = 0.05;
 
+/* What mirroring negates also changes most when the head or the lamp turns. */
+static const double odd_weight = 0.8;
+
 /* Values go by tap row, tap column and band. */
 static int value_mirrored(int value)
 {
@@ -55,7 +58,7 @@ static void store_axis(spf_projection *projection, int k, const double *axis, co
     for (int value = 0; value < SPF_PATCH_VALUES; value++) {
         int tap = value / SPF_BANDS, band = value % SPF_BANDS;
         double exact = (axis[value] + sign * axis[value_mirrored(value)]) / 2;
-        int8_t weight = spf_to_weight((int)lrint(exact * deviation));
+        int8_t weight = spf_to_weight((int)lrint(exact * deviation * (k < HALF ? odd_weight : 1)));
         projection->weights[tap / 3][tap % 3][band / 2][k][band % 2] = weight;
         offset -= weight * mean[value];
     }

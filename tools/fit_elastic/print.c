@@ -1,6 +1,7 @@
-/* Writes a model as C source. */
+/* Writes the fitted constants as C source. */
 #include <stdio.h>
 
+#include "calibrate.h"
 #include "fit.h"
 
 typedef enum kind { BYTES, SIGNED_BYTES, SHORTS, INTS } kind;
@@ -30,18 +31,42 @@ static void print_array(const char *name, const void *array, kind type, size_t s
 
 #define PRINT(field, type) print_array(#field, model->field, type, sizeof model->field)
 
-void print_model(const spf_elastic_model *model)
+static void print_start(const char *header)
 {
     printf("/* Written by tools/fit_elastic. Do not edit. */\n"
-           "#include \"methods/elastic/model.h\"\n\n"
-           "/* clang-format off */\n"
-           "#pragma GCC diagnostic ignored \"-Wmissing-braces\"\n"
+           "#include \"methods/elastic/%s\"\n\n/* clang-format off */\n",
+           header);
+}
+
+static void print_floats(const char *name, const float *values, int count)
+{
+    printf("    .%s = {", name);
+    for (int i = 0; i < count; i++)
+        printf("%s%.4fF", i ? ", " : "", values[i]);
+    printf("},\n");
+}
+
+void print_calibration(const spf_elastic_calibration *calibration)
+{
+    print_start("rate.h");
+    printf("const spf_elastic_calibration spf_elastic_calibrated = {\n");
+    print_floats("allowances", calibration->allowances, SPF_TRAITS);
+    printf("    .usual_rival = %.4fF,\n", calibration->usual_rival);
+    print_floats("leads", calibration->leads, SPF_DECADES + 1);
+    printf("};\n");
+}
+
+void print_model(const spf_elastic_model *model)
+{
+    print_start("model.h");
+    printf("#pragma GCC diagnostic ignored \"-Wmissing-braces\"\n"
            "const spf_elastic_model spf_elastic_fitted = {\n");
     PRINT(projection.weights, SIGNED_BYTES);
     PRINT(projection.offset, SHORTS);
     PRINT(atoms, BYTES);
     PRINT(mean_outline, BYTES);
     PRINT(code_axes, BYTES);
+    printf(".usual_length = %d,\n", model->usual_length);
     PRINT(face_axes, BYTES);
     PRINT(face_zero, INTS);
     PRINT(face_unit, INTS);

@@ -5,11 +5,12 @@
  *
  *     spectra.c   a small spectrum at every second pixel
  *     template.c  patches of spectra, whitened to unit vectors; parts of an enrolled face look for
- *                 their best place in the probe, as they are and mirrored, and their cosines make
- *                 the pair's score
+ *                 their best place in the probe, as they are and mirrored, and the mean of their
+ *                 cosines is the pair's fit
  *     outline.c   a compact code of the whole face, and a test that it is one
+ *     traits.c    what in a picture raises the fit of any two people
  *     search.c    a shortlist by code, then the scores of those on it
- *     rate.c      from the best scores to how often a stranger would reach them
+ *     rate.c      from fits to scores, and to how often a stranger would reach them
  *
  * Matching local Gabor magnitudes at movable nodes goes back to Lades and others, "Distortion
  * invariant object recognition in the dynamic link architecture", 1993. Here there is no graph to
@@ -20,7 +21,6 @@
 
 #include "core/error.h"
 #include "core/util.h"
-#include "methods/elastic/rate.h"
 #include "methods/elastic/search.h"
 
 static const spf_option options[] = {
@@ -32,9 +32,9 @@ static const spf_option options[] = {
 static spf_status init(spf_method *method)
 {
     spf_elastic *state = method->state;
-    if (state->shortlist > 0 && state->shortlist <= SPF_RIVALS)
-        return SPF_FAIL(SPF_ERR_ARGUMENT, "elastic: shortlist must be 0, or at least %d",
-                        SPF_RIVALS + 1);
+    if (state->shortlist == 1)
+        return SPF_FAIL(SPF_ERR_ARGUMENT, "elastic: shortlist must be 0, or at least 2, since a "
+                                          "match is judged against the runner-up");
     spf_describer_init(&state->describer, &spf_elastic_fitted, method->isa);
     method->code_size = SPF_CODE_SIZE;
     method->detail_size = sizeof(spf_elastic_detail);
@@ -55,7 +55,7 @@ static spf_status prepare(void *probe, const spf_method *method, const spf_face 
 }
 
 /* A part speaks for somebody from the first of these, and with full strength from the second. */
-static const float faint_evidence = 0.25F, full_evidence = 0.6F;
+static const float faint_fit = 0.4F, full_fit = 0.75F;
 
 /* The square between the centres of the part's cells. */
 static spf_region region_of(int part, spf_rect area)
@@ -77,20 +77,20 @@ static spf_status explain(spf_explanation *out, const spf_method *method, const 
     out->count = SPF_PARTS;
     for (int part = 0; part < SPF_PARTS; part++) {
         out->regions[part] = region_of(part, spf_face_area(face, spf_elastic_frame));
-        best[part] = faint_evidence;
+        best[part] = faint_fit;
     }
     for (size_t place = 0; place < query->ranking.count; place++) {
         _Alignas(SPF_ALIGN) uint8_t scratch[sizeof(spf_elastic_detail) + SPF_ALIGN];
         const void *detail;
         SPF_TRY(roster->fetch(&detail, scratch, roster, &query->ranking.hits[place].photo, 1));
-        float evidence[SPF_PARTS];
-        spf_elastic_evidence(evidence, &state->describer, query->probe, detail);
+        float fits[SPF_PARTS];
+        spf_elastic_fit(fits, &state->describer, query->probe, detail);
         for (int part = 0; part < SPF_PARTS; part++)
-            if (evidence[part] > best[part]) {
-                best[part] = evidence[part];
+            if (fits[part] > best[part]) {
+                best[part] = fits[part];
                 out->regions[part].candidate = (int)place;
                 out->regions[part].strength =
-                    fminf(1, (best[part] - faint_evidence) / (full_evidence - faint_evidence));
+                    fminf(1, (best[part] - faint_fit) / (full_fit - faint_fit));
             }
     }
     return SPF_OK;

@@ -9,7 +9,7 @@
 enum {
     SPF_PLANE_STRIDE = 96, /* floats from one row to the next, in every plane */
     SPF_MAX_TAPS = 16,
-    SPF_SLACK = 120 /* what a cell pays for each step aside from its part: 0.03 of its cosine */
+    SPF_SLACK = 160 /* what a cell pays for each step aside from its part: 0.04 of its cosine */
 };
 
 typedef struct spf_taps {
@@ -46,7 +46,7 @@ typedef struct spf_elastic_kernels {
 
     /* parts[] = the best sum, over the places of a part in its window and over the cells as they
      * are and mirrored, of a quarter of each cell's dot product with the map, modulo 2^16. A cell
-     * may take one step aside along each axis. A perfect fit gives SPF_UNIT squared. */
+     * may take one step aside along each axis. A perfect fit gives SPF_ONE. */
     void (*match)(int16_t parts[SPF_PARTS], const spf_vector_map *map, const spf_cells *cells);
 } spf_elastic_kernels;
 

@@ -20,8 +20,9 @@ enum {
 
     /* A patch is projected to a unit vector. Mirroring the face negates its first half. */
     SPF_DEPTH = 64,
-    SPF_UNIT = 127,      /* a unit vector's length */
-    SPF_BYTE_ZERO = 128, /* what stands for 0 in a vector of unsigned bytes */
+    SPF_UNIT = 127,                /* a unit vector's length */
+    SPF_ONE = SPF_UNIT * SPF_UNIT, /* and so a cosine of 1 */
+    SPF_BYTE_ZERO = 128,           /* what stands for 0 in a vector of unsigned bytes */
     SPF_WEIGHT_LIMIT = 63,
 
     /* An enrolled face keeps the vectors of a grid of cells. A part is 2 x 2 cells. */

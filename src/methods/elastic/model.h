@@ -4,7 +4,8 @@
 
 #include "methods/elastic/layout.h"
 
-enum { SPF_FRAMINGS = 8 };
+/* Four zooms from the inner face to the whole head, each with the face a little high and low. */
+enum { SPF_ZOOMS = 4, SPF_FRAMINGS = 2 * SPF_ZOOMS };
 
 typedef struct spf_elastic_model {
     _Alignas(64) spf_projection projection; /* whitens a patch */
@@ -12,6 +13,7 @@ typedef struct spf_elastic_model {
 
     uint8_t mean_outline[SPF_OUTLINE_SIZE];
     uint8_t code_axes[SPF_CODE_SIZE][SPF_OUTLINE_SIZE]; /* whiten an outline */
+    int32_t usual_length;                               /* of a whitened outline */
 
     /* For each way to frame a face: the axis that tells its shape from other things', where those
      * lie on it, and how much further the faces do. */

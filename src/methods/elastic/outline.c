@@ -71,8 +71,9 @@ static void apply_axes(int32_t *out, const spf_elastic_kernels *kernels,
         out[i] -= SPF_BYTE_ZERO * sum;
 }
 
-void spf_outline_encode(int8_t code[SPF_CODE_SIZE], const spf_elastic_kernels *kernels,
-                        const spf_elastic_model *model, const uint8_t outline[SPF_OUTLINE_SIZE])
+/* Returns the length that the code had before it was scaled. */
+static float whiten(int8_t code[SPF_CODE_SIZE], const spf_elastic_kernels *kernels,
+                    const spf_elastic_model *model, const uint8_t outline[SPF_OUTLINE_SIZE])
 {
     int8_t centred[SPF_OUTLINE_SIZE];
     for (int i = 0; i < SPF_OUTLINE_SIZE; i++)
@@ -82,17 +83,36 @@ void spf_outline_encode(int8_t code[SPF_CODE_SIZE], const spf_elastic_kernels *k
     float whitened[SPF_CODE_SIZE];
     for (int i = 0; i < SPF_CODE_SIZE; i++)
         whitened[i] = (float)dots[i];
-    spf_to_weights(code, whitened, SPF_CODE_SIZE, length);
+    return spf_to_weights(code, whitened, SPF_CODE_SIZE, length);
 }
 
-int spf_outline_faceness(const spf_elastic_kernels *kernels, const spf_elastic_model *model,
-                         const uint8_t outline[SPF_OUTLINE_SIZE])
+static void read_framing(spf_outline_reading *reading, const spf_elastic_kernels *kernels,
+                         const spf_elastic_model *model, const uint8_t outline[SPF_OUTLINE_SIZE])
 {
     int8_t shape[SPF_OUTLINE_SIZE];
     spf_outline_shape(shape, outline);
-    int32_t dots[SPF_FRAMINGS], best = INT32_MIN;
+    int32_t dots[SPF_FRAMINGS];
     apply_axes(dots, kernels, model->face_axes, SPF_FRAMINGS, shape);
-    for (int i = 0; i < SPF_FRAMINGS; i++)
-        best = SPF_MAX(best, (dots[i] - model->face_zero[i]) * 100 / model->face_unit[i]);
-    return best;
+    float inner = -INFINITY, wider = -INFINITY;
+    for (int i = 0; i < SPF_FRAMINGS; i++) {
+        float *best = i < SPF_FRAMINGS / SPF_ZOOMS ? &inner : &wider;
+        *best = fmaxf(*best, (float)(dots[i] - model->face_zero[i]) / (float)model->face_unit[i]);
+    }
+    reading->faceness = fmaxf(inner, wider);
+    reading->tightness = inner - wider;
+}
+
+spf_outline_reading spf_outline_encode(int8_t code[SPF_CODE_SIZE],
+                                       const spf_elastic_kernels *kernels,
+                                       const spf_elastic_model *model, const spf_spectra *spectra)
+{
+    uint8_t outline[SPF_OUTLINE_SIZE];
+    spf_outline_pool(outline, spectra);
+    int sum = 0;
+    for (int i = 0; i < SPF_OUTLINE_SIZE; i++)
+        sum += outline[i];
+    spf_outline_reading reading = {.level = (float)sum / SPF_OUTLINE_VALUES};
+    reading.distance = whiten(code, kernels, model, outline) / (float)model->usual_length;
+    read_framing(&reading, kernels, model, outline);
+    return reading;
 }

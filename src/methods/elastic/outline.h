@@ -8,14 +8,18 @@
 /* The spectra of the face and its mirror, pooled: [row][column][band], then zeros. */
 void spf_outline_pool(uint8_t out[SPF_OUTLINE_SIZE], const spf_spectra *spectra);
 
-void spf_outline_encode(int8_t code[SPF_CODE_SIZE], const spf_elastic_kernels *kernels,
-                        const spf_elastic_model *model, const uint8_t outline[SPF_OUTLINE_SIZE]);
-
 /* The outline less each band's mean, at one length. Nothing is left of an even texture. */
 void spf_outline_shape(int8_t out[SPF_OUTLINE_SIZE], const uint8_t outline[SPF_OUTLINE_SIZE]);
 
-/* How like a face's the shape is: about 0 for anything else, and 100 for a typical face. */
-int spf_outline_faceness(const spf_elastic_kernels *kernels, const spf_elastic_model *model,
-                         const uint8_t outline[SPF_OUTLINE_SIZE]);
+typedef struct spf_outline_reading {
+    float level;     /* the mean of the spectra, from 0 to 255 */
+    float distance;  /* from the mean face; 1 is usual */
+    float faceness;  /* about 0 for anything else, and 1 for a typical face */
+    float tightness; /* how much more faceness it has as the inner face alone than with more */
+} spf_outline_reading;
+
+spf_outline_reading spf_outline_encode(int8_t code[SPF_CODE_SIZE],
+                                       const spf_elastic_kernels *kernels,
+                                       const spf_elastic_model *model, const spf_spectra *spectra);
 
 #endif

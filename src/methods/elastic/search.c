@@ -13,9 +13,6 @@ enum {
     MOST_PHOTOS = 6 /* of one shortlisted person that are matched */
 };
 
-/* Below this an image is taken for no face, and never matches. */
-enum { LEAST_FACENESS = 35 };
-
 typedef struct search {
     const spf_elastic *method;
     const spf_roster *roster;
@@ -27,12 +24,6 @@ static size_t photos_of(const spf_roster *roster, const spf_query *query, size_t
     uint32_t from = roster->first[person], to = roster->first[person + 1];
     bool skips = query->skip_from >= from && query->skip_to <= to;
     return to - from - (skips ? query->skip_to - query->skip_from : 0);
-}
-
-static size_t people_searched(const spf_roster *roster, const spf_query *query)
-{
-    bool skips = query->skip_from < query->skip_to;
-    return roster->people - (skips && !photos_of(roster, query, roster->person[query->skip_from]));
 }
 
 /* The option holds up to 100 people, and as many again are added for each tenfold. */
@@ -92,41 +83,38 @@ typedef struct matching {
     spf_query *query;
     uint32_t queue[SPF_FETCH_BATCH];
     size_t queued;
-    spf_hit held; /* the best photo so far of the person being matched */
-    bool holding, held_is_face;
-    spf_hit leaders[1 + SPF_RIVALS];
-    spf_ranking top;
-    float best_face; /* the best score of a photo that shows a face */
+    bool holding; /* the best photo so far of the person being matched */
+    uint32_t held_photo;
+    spf_likeness held;
+    spf_standing standing;
 } matching;
 
 static void finish_person(matching *job)
 {
-    if (!job->holding)
-        return;
-    spf_hit hit = job->held;
-    hit.score = spf_person_score(hit.score, photos_of(job->work->roster, job->query, hit.person));
-    spf_ranking_offer(&job->query->ranking, hit);
-    spf_ranking_offer(&job->top, hit);
-    if (job->held_is_face)
-        job->best_face = fmaxf(job->best_face, hit.score);
+    const spf_roster *roster = job->work->roster;
+    uint32_t person = roster->person[job->held_photo];
+    spf_likeness likeness = spf_likeness_among(job->held, photos_of(roster, job->query, person));
+    spf_ranking_offer(&job->query->ranking, (spf_hit){person, job->held_photo, likeness.score});
+    spf_standing_offer(&job->standing, likeness);
     job->holding = false;
 }
 
 static spf_status match_queue(matching *job)
 {
     const spf_roster *roster = job->work->roster;
+    const spf_elastic_probe *probe = job->query->probe;
     const void *details[SPF_FETCH_BATCH];
     SPF_TRY(roster->fetch(details, job->work->scratch, roster, job->queue, job->queued));
     for (size_t i = 0; i < job->queued; i++) {
         const spf_elastic_detail *detail = details[i];
-        float evidence[SPF_PARTS];
-        spf_elastic_evidence(evidence, &job->work->method->describer, job->query->probe, detail);
-        spf_hit hit = {roster->person[job->queue[i]], job->queue[i], spf_elastic_score(evidence)};
-        if (job->holding && job->held.person != hit.person)
+        float fit = spf_elastic_fit(NULL, &job->work->method->describer, probe, detail);
+        spf_likeness likeness =
+            spf_likeness_of(fit, &probe->traits, &detail->traits, &spf_elastic_calibrated);
+        if (job->holding && roster->person[job->held_photo] != roster->person[job->queue[i]])
             finish_person(job);
-        if (!job->holding || hit.score > job->held.score) {
-            job->held = hit;
-            job->held_is_face = detail->traits.faceness >= LEAST_FACENESS;
+        if (!job->holding || likeness.score > job->held.score) {
+            job->held = likeness;
+            job->held_photo = job->queue[i];
         }
         job->holding = true;
     }
@@ -161,30 +149,17 @@ static spf_status match_person(matching *job, size_t person, size_t most)
     return SPF_OK;
 }
 
-static void decide(matching *job)
-{
-    spf_ranking_sort(&job->top);
-    spf_standing standing = {.people = people_searched(job->work->roster, job->query)};
-    for (size_t i = 0; i < job->top.count; i++)
-        standing.scores[i] = job->leaders[i].score;
-    const spf_elastic_probe *probe = job->query->probe;
-    if (probe->traits.faceness < LEAST_FACENESS || job->best_face < standing.scores[0])
-        return;
-    job->query->stranger_rate = spf_stranger_rate(&standing, spf_elastic_tail);
-    job->query->contested = spf_standing_contested(&standing, spf_elastic_tail);
-}
-
 /* With no shortlist, everybody is matched. */
 static spf_status match_query(const search *work, spf_query *query, const spf_ranking *shortlist)
 {
-    matching job = {.work = work, .query = query, .best_face = -INFINITY};
-    job.top = (spf_ranking){job.leaders, 0, SPF_COUNT(job.leaders)};
+    matching job = {.work = work, .query = query, .standing = spf_standing_empty()};
     for (size_t i = 0; i < (shortlist ? shortlist->count : work->roster->people); i++)
         SPF_TRY(shortlist ? match_person(&job, shortlist->hits[i].person, MOST_PHOTOS)
                           : match_person(&job, i, SIZE_MAX));
     SPF_TRY(match_queue(&job));
     finish_person(&job);
-    decide(&job);
+    query->stranger_rate = spf_standing_rate(&job.standing, &spf_elastic_calibrated);
+    query->contested = spf_standing_contested(&job.standing, &spf_elastic_calibrated);
     return SPF_OK;
 }
 

@@ -23,10 +23,10 @@ const spf_frame spf_elastic_frame = {0.86F, 1.075F, 0.46F};
 
 static const double black_level = 2;       /* grey levels */
 static const float contrast_floor = 0.02F; /* weaker detail than 2% is mostly noise */
-static const double surround_sigma = 2.5;  /* of G, in pixels */
-static const double fine_wavelength = 3.5; /* pixels */
-static const double ring_ratio = 2;
-static const double envelope = 0.45;    /* a wave's sigma, in wavelengths */
+static const double surround_sigma = 3.2;  /* of G, in pixels */
+static const double fine_wavelength = 3.6; /* pixels */
+static const double ring_ratio = 2.1;
+static const double envelope = 0.42;    /* a wave's sigma, in wavelengths */
 static const double smooth_sigma = 0.8; /* positions */
 static const float gain = 200;          /* fills a byte */
 

@@ -1,4 +1,5 @@
-/* Templates, probes and their score.
+/* Templates and probes. Both project each patch of spectra to a whitened unit vector. A probe keeps
+ * that of every position, and a template those of a grid of cells.
  *
  * Much of a patch is what any face has there: an eye corner, the edge of a cheek. Strangers agree
  * on that, the more so under one camera and lamp. So a template keeps of each cell x only what sets
@@ -19,13 +20,9 @@
 #include "methods/elastic/outline.h"
 #include "methods/elastic/weights.h"
 
-enum { ONE = SPF_UNIT * SPF_UNIT }; /* a cosine of 1 */
-
 enum { SPAN = 8191 }; /* a cosine of about 1/2 */
 
-static const float discount = 0.9F;
-static const float handicap = 0.25F;
-static const float sharpness = 2;
+static const float discount = 0.75F;
 
 void spf_describer_init(spf_describer *describer, const spf_elastic_model *model, spf_isa isa)
 {
@@ -37,17 +34,19 @@ void spf_describer_init(spf_describer *describer, const spf_elastic_model *model
                 describer->paired_atoms[pair][atom][i] = model->atoms[2 * pair + i][atom];
 }
 
-static void take_cell(spf_cell *cell, spf_vector_row *row, int column)
+static void take_cells(spf_cell cells[SPF_CELL_COLUMNS], spf_vector_row *row)
 {
-    uint8_t vector[SPF_DEPTH / 2][2];
-    for (int pair = 0; pair < SPF_DEPTH / 2; pair++)
-        memcpy(vector[pair], (*row)[pair][SPF_MARGIN_X + spf_cell_position(column)], 2);
-    for (int k = 0; k < SPF_DEPTH; k++)
-        cell->weights[k] = spf_to_weight(vector[k / 2][k % 2] - SPF_BYTE_ZERO);
-    spf_cell_add_up(cell);
+    for (int column = 0; column < SPF_CELL_COLUMNS; column++) {
+        uint8_t vector[SPF_DEPTH];
+        for (int k = 0; k < SPF_DEPTH; k += 2)
+            memcpy(vector + k, (*row)[k / 2][SPF_MARGIN_X + spf_cell_position(column)], 2);
+        for (int k = 0; k < SPF_DEPTH; k++)
+            cells[column].weights[k] = spf_to_weight(vector[k] - SPF_BYTE_ZERO);
+        spf_cell_add_up(&cells[column]);
+    }
 }
 
-/* The w_a of one cell. */
+/* The w_a of one cell, not yet scaled: 63 for the nearest atom. */
 typedef struct kinship {
     int8_t weights[SPF_ATOMS];
     int total, commonness;
@@ -72,114 +71,92 @@ static void find_kin(kinship *kin, const spf_describer *describer, const spf_cel
     kin->commonness = weighted / total;
 }
 
-static void set_apart(spf_cell *cell, const spf_describer *describer, const kinship *kin)
+/* Returns the commonness that the cell had. */
+static int set_apart(spf_cell *cell, const spf_describer *describer)
 {
+    kinship kin;
+    find_kin(&kin, describer, cell);
     int32_t common[SPF_DEPTH];
-    describer->bank.kernels->dots(common, describer->model->atoms[0], SPF_DEPTH, kin->weights,
-                                  SPF_ATOMS);
-    float rest[SPF_DEPTH], share = discount / (float)kin->total;
+    describer->bank.kernels->dots(common, (const uint8_t *)describer->model->atoms, SPF_DEPTH,
+                                  kin.weights, SPF_ATOMS);
+    float rest[SPF_DEPTH], share = discount / (float)kin.total;
     for (int k = 0; k < SPF_DEPTH; k++)
-        rest[k] = (float)cell->weights[k] - share * (float)(common[k] - SPF_BYTE_ZERO * kin->total);
+        rest[k] = (float)cell->weights[k] - share * (float)(common[k] - SPF_BYTE_ZERO * kin.total);
     spf_to_weights(cell->weights, rest, SPF_DEPTH, SPF_UNIT);
     spf_cell_add_up(cell);
-}
-
-/* A part may be matched mirrored, so it shares its commonness with its opposite. */
-static void pool_commonness(spf_traits *traits, int cells[SPF_CELL_ROWS][SPF_CELL_COLUMNS])
-{
-    for (int part = 0; part < SPF_PARTS; part++) {
-        int sum = 0;
-        for (int i = 0; i < 4; i++) {
-            const int *row = cells[part / SPF_PART_COLUMNS + i / 2];
-            int column = part % SPF_PART_COLUMNS + i % 2;
-            sum += row[column] + row[SPF_CELL_COLUMNS - 1 - column];
-        }
-        traits->commonness[part] = (int16_t)(sum / 8);
-    }
+    return kin.commonness;
 }
 
 /* The steps that a template and a probe share. */
 static spf_status survey(spf_spectra *spectra, int8_t code[SPF_CODE_SIZE], spf_traits *traits,
-                         const spf_describer *describer, const spf_face *face)
+                         const spf_describer *describer, const spf_face *face, bool enrolling)
 {
-    const spf_elastic_kernels *kernels = describer->bank.kernels;
     SPF_TRY(spf_spectra_of_face(spectra, &describer->bank, face));
-    uint8_t outline[SPF_OUTLINE_SIZE];
-    spf_outline_pool(outline, spectra);
-    spf_outline_encode(code, kernels, describer->model, outline);
-    traits->faceness = (int16_t)spf_outline_faceness(kernels, describer->model, outline);
-    return SPF_OK;
+    spf_outline_reading outline =
+        spf_outline_encode(code, describer->bank.kernels, describer->model, spectra);
+    return spf_traits_start(traits, outline, face, enrolling, describer->bank.isa);
+}
+
+static void project_row(spf_vector_row *out, const spf_describer *describer,
+                        const spf_spectra *spectra, int y)
+{
+    describer->bank.kernels->project(out, spectra->rows + y, &describer->model->projection);
 }
 
 spf_status spf_elastic_describe(uint8_t code[SPF_CODE_SIZE], spf_elastic_detail *detail,
                                 const spf_describer *describer, const spf_face *face)
 {
-    const spf_elastic_kernels *kernels = describer->bank.kernels;
     spf_spectra spectra;
     int8_t signed_code[SPF_CODE_SIZE];
-    SPF_TRY(survey(&spectra, signed_code, &detail->traits, describer, face));
+    SPF_TRY(survey(&spectra, signed_code, &detail->traits, describer, face, true));
     for (int i = 0; i < SPF_CODE_SIZE; i++)
         code[i] = (uint8_t)(signed_code[i] + SPF_BYTE_ZERO);
 
-    int commonness[SPF_CELL_ROWS][SPF_CELL_COLUMNS];
     for (int row = 0; row < SPF_CELL_ROWS; row++) {
         spf_vector_row vectors;
-        kernels->project(&vectors, (const spf_spectra_row *)spectra.rows + spf_cell_position(row),
-                         &describer->model->projection);
-        for (int column = 0; column < SPF_CELL_COLUMNS; column++) {
-            spf_cell *cell = &detail->cells.at[row][column];
-            kinship kin;
-            take_cell(cell, &vectors, column);
-            find_kin(&kin, describer, cell);
-            set_apart(cell, describer, &kin);
-            commonness[row][column] = kin.commonness;
-        }
+        project_row(&vectors, describer, &spectra, spf_cell_position(row));
+        take_cells(detail->cells.at[row], &vectors);
     }
-    pool_commonness(&detail->traits, commonness);
+    spf_traits_add_symmetry(&detail->traits, &detail->cells);
+
+    int commonness = 0;
+    for (int row = 0; row < SPF_CELL_ROWS; row++)
+        for (int column = 0; column < SPF_CELL_COLUMNS; column++)
+            commonness += set_apart(&detail->cells.at[row][column], describer);
+    detail->traits.of[SPF_COMMONNESS] = (int16_t)(commonness / (SPF_CELL_ROWS * SPF_CELL_COLUMNS));
     return SPF_OK;
 }
 
 spf_status spf_elastic_prepare(spf_elastic_probe *probe, const spf_describer *describer,
                                const spf_face *face)
 {
-    const spf_elastic_kernels *kernels = describer->bank.kernels;
     spf_spectra spectra;
-    SPF_TRY(survey(&spectra, probe->code, &probe->traits, describer, face));
-
+    SPF_TRY(survey(&spectra, probe->code, &probe->traits, describer, face, false));
     memset(&probe->map, SPF_BYTE_ZERO, sizeof probe->map);
     spf_vector_row *rows = probe->map.rows + SPF_MARGIN_Y;
     for (int y = 0; y < SPF_MAP_HEIGHT; y++)
-        kernels->project(rows + y, (const spf_spectra_row *)spectra.rows + y,
-                         &describer->model->projection);
+        project_row(rows + y, describer, &spectra, y);
 
-    int commonness[SPF_CELL_ROWS][SPF_CELL_COLUMNS];
+    spf_cells cells;
     for (int row = 0; row < SPF_CELL_ROWS; row++)
-        for (int column = 0; column < SPF_CELL_COLUMNS; column++) {
-            spf_cell cell;
-            kinship kin;
-            take_cell(&cell, rows + spf_cell_position(row), column);
-            find_kin(&kin, describer, &cell);
-            commonness[row][column] = kin.commonness;
-        }
-    pool_commonness(&probe->traits, commonness);
+        take_cells(cells.at[row], rows + spf_cell_position(row));
+    spf_traits_add_symmetry(&probe->traits, &cells);
     return SPF_OK;
 }
 
-void spf_elastic_evidence(float out[SPF_PARTS], const spf_describer *describer,
-                          const spf_elastic_probe *probe, const spf_elastic_detail *detail)
+/* The brows count twice as much as the chin, which moves with the mouth. */
+enum { TOP_ROW_WEIGHT = 16, MEAN_ROW_WEIGHT = TOP_ROW_WEIGHT - SPF_PART_ROWS / 2 };
+
+float spf_elastic_fit(float part_fits[SPF_PARTS], const spf_describer *describer,
+                      const spf_elastic_probe *probe, const spf_elastic_detail *detail)
 {
     int16_t parts[SPF_PARTS];
     describer->bank.kernels->match(parts, &probe->map, &detail->cells);
+    int sum = 0;
     for (int part = 0; part < SPF_PARTS; part++) {
-        int common = probe->traits.commonness[part] + detail->traits.commonness[part];
-        out[part] = ((float)parts[part] - handicap * (float)common) / ONE;
+        sum += parts[part] * (TOP_ROW_WEIGHT - part / SPF_PART_COLUMNS);
+        if (part_fits)
+            part_fits[part] = (float)parts[part] / SPF_ONE;
     }
-}
-
-float spf_elastic_score(const float evidence[SPF_PARTS])
-{
-    float sum = 0;
-    for (int part = 0; part < SPF_PARTS; part++)
-        sum += expf(sharpness * evidence[part]);
-    return logf(sum / SPF_PARTS) / sharpness;
+    return (float)sum / (SPF_PARTS * MEAN_ROW_WEIGHT * SPF_ONE);
 }

@@ -1,21 +1,16 @@
-/* Describing a face as a template or as a probe, and scoring one against the other. */
+/* Describing a face as a template or as a probe, and fitting one to the other. */
 #ifndef SPF_ELASTIC_TEMPLATE_H
 #define SPF_ELASTIC_TEMPLATE_H
 
 #include "methods/elastic/model.h"
 #include "methods/elastic/spectra.h"
+#include "methods/elastic/traits.h"
 
 typedef struct spf_describer {
     spf_filter_bank bank;
     const spf_elastic_model *model;
     _Alignas(64) uint8_t paired_atoms[SPF_DEPTH / 2][SPF_ATOMS][2];
 } spf_describer;
-
-/* What a template and a probe both know of their face. */
-typedef struct spf_traits {
-    int16_t commonness[SPF_PARTS]; /* how like everybody's each part is, as a match counts */
-    int16_t faceness;              /* see spf_outline_faceness() */
-} spf_traits;
 
 /* A template's code is SPF_CODE_SIZE bytes around SPF_BYTE_ZERO, and this is its detail. */
 typedef struct spf_elastic_detail {
@@ -36,11 +31,8 @@ spf_status spf_elastic_describe(uint8_t code[SPF_CODE_SIZE], spf_elastic_detail 
 spf_status spf_elastic_prepare(spf_elastic_probe *probe, const spf_describer *describer,
                                const spf_face *face);
 
-/* What each part says for the pair being one person, row by row. */
-void spf_elastic_evidence(float out[SPF_PARTS], const spf_describer *describer,
-                          const spf_elastic_probe *probe, const spf_elastic_detail *detail);
-
-/* The pair's score, from the parts' evidence. */
-float spf_elastic_score(const float evidence[SPF_PARTS]);
+/* The weighted mean over the parts of their best cosine. `part_fits` may be NULL. */
+float spf_elastic_fit(float part_fits[SPF_PARTS], const spf_describer *describer,
+                      const spf_elastic_probe *probe, const spf_elastic_detail *detail);
 
 #endif

@@ -13,9 +13,10 @@ static inline int8_t spf_to_weight(int value)
     return (int8_t)SPF_CLAMP(narrow, -SPF_WEIGHT_LIMIT, SPF_WEIGHT_LIMIT);
 }
 
-/* Scales a vector to a length below 1024, and rounds it. The count is a multiple of 8. */
-static inline void spf_to_weights(int8_t *restrict dst, const float *restrict src, int count,
-                                  float length)
+/* Scales a vector to a length below 1024, rounds it, and returns the length that it had. The
+ * count is a multiple of 8. */
+static inline float spf_to_weights(int8_t *restrict dst, const float *restrict src, int count,
+                                   float length)
 {
     float squares[8] = {0}, energy = 1e-3F;
     for (int i = 0; i < count; i += 8)
@@ -26,6 +27,7 @@ static inline void spf_to_weights(int8_t *restrict dst, const float *restrict sr
     float scale = length / sqrtf(energy);
     for (int i = 0; i < count; i++)
         dst[i] = spf_to_weight((int)(src[i] * scale + 1024.5F) - 1024);
+    return sqrtf(energy);
 }
 
 static inline void spf_cell_add_up(spf_cell *cell)
