@@ -49,6 +49,7 @@ fi
 cd "$work"
 show spectroface enroll people.db photos $cropped
 show spectroface identify people.db "$@" --top 2
+echo "A face gets a name only if at most 1 stranger in 100 would fit as well. Now all the photos:"
 show spectroface eval --enroll photos --probe later --strangers strangers $cropped
 printf '\nThe photos and the gallery are in %s. For more, see %s --help.\n' "$work" \
     "$build/spectroface"
