@@ -22,7 +22,7 @@ static const float repeat = 0.85F;
 static const double fair_quality = 0.7;
 
 /* A group that is this like the subject, as a stranger rate, may be another pose of theirs. */
-static const double resembling = 0.1;
+static const double resembling = 0.5;
 
 typedef struct group {
     size_t frames;

@@ -12,7 +12,7 @@ static const double short_patience = 1, stillness = 0.4;
 
 /* Unless it matches, a face is taken for a slip of the detector until it has convinced for a third
  * of its visit, but within these seconds. */
-static const double least_seen = 0.1, most_seen = 1;
+static const double least_seen = 0.18, most_seen = 1;
 
 static int to_photo(float pixels, double scale)
 {

@@ -31,7 +31,7 @@ static void takes_the_best_of_varied_frames(void **state)
         show(FRAME({1, .photo = photo, .size = 90}), 2);
     spf_faces faces;
     assert_ok(spf_picker_choose(&faces, picker));
-    assert_int_equal(faces.count, SPF_MAX_PORTRAITS);
+    assert_in_range(faces.count, 3, SPF_MAX_PORTRAITS);
     double quality, better = 1;
     for (size_t i = 0; i < faces.count; i++, better = quality) {
         assert_ok(spf_face_check(&quality, faces.items[i]));

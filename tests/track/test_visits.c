@@ -14,11 +14,11 @@ static void members_and_strangers_arrive_and_leave(void **state)
     assert_so_far("+1@10");
     show(FRAME({0}), 12);
     assert_so_far("+1@10 -1@17");
-    show(FRAME({STRANGER, .photo = 1}), 30);
+    show(FRAME({STRANGER, .photo = 1}), 45);
     assert_so_far("+1@10 -1@17 +?@75");
     show(FRAME({0}), 60);
     show(FRAME({1, .photo = 2}), 10);
-    assert_in_the_end("+1@10 -1@17 +?@75 -?@104 +1@165 -1@174");
+    assert_in_the_end("+1@10 -1@17 +?@75 -?@119 +1@180 -1@189");
 }
 
 static void a_walk_with_a_turning_head_is_one_visit(void **state)
@@ -165,12 +165,12 @@ static void a_pause_reports_who_is_waiting(void **state)
 {
     (void)state;
     stage_open(NULL, NULL);
-    show(FRAME({STRANGER, .x = 0}), 5);
+    show(FRAME({STRANGER, .x = 0}), 10);
     assert_so_far("");
     assert_ok(spf_tracker_settle(stage.tracker));
     assert_so_far("+?@0");
-    show(FRAME({STRANGER, .x = 0}), 5);
-    assert_in_the_end("+?@0 -?@9");
+    show(FRAME({STRANGER, .x = 0}), 10);
+    assert_in_the_end("+?@0 -?@19");
 }
 
 static void a_flash_of_an_unknown_face_is_no_visit(void **state)
