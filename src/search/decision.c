@@ -5,7 +5,8 @@
  * A site's correction multiplies that rate, so it follows the gallery's size as the rate does. It
  * is fitted to searches by the site's own strangers. It tightens until they pass at half the rate
  * asked for, which leaves room for strangers not yet seen. It loosens only as far as those searches
- * show, with 95% confidence, that the rate is still kept (a one-sided binomial tolerance bound). */
+ * show, with 95% confidence, that the rate is still kept (a one-sided binomial tolerance bound).
+ * That takes them for independent, which one person's photos are not, so loosening is capped. */
 #include "search/decision.h"
 
 #include <math.h>
@@ -13,7 +14,7 @@
 
 #include "core/error.h"
 
-static const double highest_false_match = 0.5, doubt = 0.05, loosest_factor = 0.1;
+static const double highest_false_match = 0.5, doubt = 0.05, loosest_factor = 0.25;
 
 spf_status spf_rule_make_calibrated(spf_rule *out, const spf_method *method, double false_match,
                                     double preset)
