@@ -31,6 +31,30 @@ SPF_VINLINE spf_vi32 spf_vdot4_u8(spf_vi32 sum, spf_vu8 bytes, spf_vi8 weights)
 #endif
 }
 
+/* Stores the sum of each vector's lanes, which must fit. Four at once share their shuffles. */
+SPF_VINLINE void spf_vstore_sums_i32(int32_t to[4], const spf_vi32 vectors[4])
+{
+    typedef int32_t four __attribute__((vector_size(16)));
+    four v[4];
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        union {
+            spf_vi32 whole;
+            four parts[SPF_VBYTES / 16];
+        } split = {vectors[i]};
+        v[i] = split.parts[0];
+        for (int part = 1; part < SPF_VBYTES / 16; part++)
+            v[i] += split.parts[part];
+    }
+    four a = __builtin_shufflevector(v[0], v[1], 0, 4, 1, 5) +
+             __builtin_shufflevector(v[0], v[1], 2, 6, 3, 7);
+    four b = __builtin_shufflevector(v[2], v[3], 0, 4, 1, 5) +
+             __builtin_shufflevector(v[2], v[3], 2, 6, 3, 7);
+    four sums =
+        __builtin_shufflevector(a, b, 0, 1, 4, 5) + __builtin_shufflevector(a, b, 2, 3, 6, 7);
+    memcpy(to, &sums, sizeof sums);
+}
+
 /* Two weights, repeated. */
 SPF_VINLINE spf_vi8 spf_vsplat_pair(const int8_t weights[2])
 {
@@ -51,6 +75,10 @@ SPF_VINLINE spf_vu8 spf_vload_window(const uint8_t *window, ptrdiff_t stride, in
 #elif defined(SPF_AVX512)
     __m512i top = _mm512_castsi256_si512(_mm256_loadu_si256((const void *)from));
     return (spf_vu8)_mm512_inserti64x4(top, _mm256_loadu_si256((const void *)(from + stride)), 1);
+#elif defined(SPF_AVX2)
+    spf_vu8 bytes = spf_vload_u8(from);
+    __asm__("" : "+x"(bytes)); /* or gcc loads it again for each use, across cache lines */
+    return bytes;
 #else
     return spf_vload_u8(from);
 #endif

@@ -38,7 +38,7 @@ static bool is_used(const crowd *one, const char *left_out)
 
 /* What an error costs. Refusing the members of a hard crowd is the least harm. */
 static const float plain_stranger = 30;
-static const float hard_stranger = 3;
+static const float hard_stranger = 8;
 static const float plain_member = 1;
 static const float hard_member = 0.05F;
 

@@ -6,9 +6,10 @@
 
 enum { N = SPF_OUTLINE_VALUES, VIEWS_PER_FACE = 3 };
 
-static const double shake = 0.04;
-static const double change_weight = 2;
-static const double code_ridge = 0.2;
+static const double code_shake = 0.07;
+static const double face_shake = 0.04;
+static const double change_weight = 8;
+static const double code_ridge = 0.1;
 static const double face_ridge = 0.5;
 
 static spf_status take_outline(uint8_t outline[SPF_OUTLINE_SIZE], const fitting *fit, size_t face,
@@ -42,7 +43,7 @@ static spf_status sample_outlines(spf_matrix outlines, spf_matrix changes, fitti
         uint8_t pair[2][SPF_OUTLINE_SIZE];
         SPF_TRY(take_outline(pair[0], fit, row / VIEWS_PER_FACE, steady));
         SPF_TRY(take_outline(pair[1], fit, row / VIEWS_PER_FACE,
-                             view_shaken(steady, shake, &fit->random)));
+                             view_shaken(steady, code_shake, &fit->random)));
         for (size_t i = 0; i < N; i++) {
             spf_matrix_row(outlines, row)[i] = pair[0][i];
             spf_matrix_row(changes, row)[i] = pair[1][i] - pair[0][i];
@@ -94,7 +95,7 @@ static view view_of_framing(int framing, spf_random *random)
     int zoom = framing / 2;
     view framed = view_at(zoom / (SPF_ZOOMS - 1.0));
     framed.frame.centre += framing % 2 ? 0.04F : -0.04F;
-    return view_shaken(framed, shake, random);
+    return view_shaken(framed, face_shake, random);
 }
 
 /* With a framing below 0, of things that are no face. */

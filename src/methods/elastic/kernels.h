@@ -40,7 +40,7 @@ typedef struct spf_elastic_kernels {
     void (*likeness)(int16_t dst[SPF_ATOMS], const uint8_t atoms[][SPF_ATOMS][2],
                      const spf_cell *cell);
 
-    /* dst[r] = the sum of rows[r * size + i] * weights[i]. The size is a multiple of 256. */
+    /* dst[r] = the sum of rows[r * size + i] * weights[i]. The size is 256 or 512. */
     void (*dots)(int32_t *dst, const uint8_t *rows, size_t count, const int8_t *weights,
                  size_t size);
 

@@ -68,7 +68,10 @@ static void scan(chooser *list, const search *work, const spf_query *query, size
                                                    count, probe->code, SPF_CODE_SIZE);
         bool full = list->ranking.count == list->ranking.capacity;
         int32_t least = full ? (int32_t)list->ranking.hits[0].score : INT32_MIN;
-        for (size_t i = 0; i < count; i++) {
+        int above = 0; /* counted first, which vectorises: most blocks have none */
+        for (size_t i = 0; i < count; i++)
+            above += dots[i] > least;
+        for (size_t i = 0; above > 0 && i < count; i++) {
             uint32_t photo = (uint32_t)(from + i);
             if (dots[i] > least && !spf_query_skips(query, photo))
                 choose(list, (spf_hit){by_person ? work->roster->person[photo] : photo, photo,

@@ -9,7 +9,13 @@
 
 /* Levels of faceness. Turned heads and loose crops lie between the first and the last, and so do
  * some walls and trees. */
-static const float possible = 0.25F, likely = 0.5F, certain = 0.8F;
+static const float possible = 0.25F, likely = 0.5F, certain = 0.75F;
+
+/* Drawings and test patterns are further from the mean face than any photo is. */
+static const float furthest = 3;
+
+/* The detector gives real faces 18 and up, and a plain oval up to 15. */
+static const float least_confidence = 17;
 
 /* Looks for a face that fills much of the crop, in a small copy with a margin. */
 static spf_status detector_agrees(bool *agrees, const spf_face *face, spf_isa isa)
@@ -23,12 +29,13 @@ static spf_status detector_agrees(bool *agrees, const spf_face *face, spf_isa is
     SPF_TRY(spf_resample(small, spf_grey_view(face->crop), area, isa));
     spf_find_options options = spf_find_defaults();
     options.min_size = 24;
+    options.second_try = false;
     options.isa = isa;
     spf_image image = spf_grey_view(small);
     spf_detection found;
     size_t count;
     SPF_TRY(spf_detect(&found, &count, 1, &image, &options));
-    *agrees = count > 0;
+    *agrees = count > 0 && found.confidence >= least_confidence;
     return SPF_OK;
 }
 
@@ -41,7 +48,8 @@ static int16_t to_trait(float value, float low, float high)
 spf_status spf_traits_start(spf_traits *traits, spf_outline_reading outline, const spf_face *face,
                             bool enrolling, spf_isa isa)
 {
-    bool is_face = outline.faceness >= (face->cropped ? possible : likely);
+    bool is_face =
+        outline.faceness >= (face->cropped ? possible : likely) && outline.distance <= furthest;
     if (is_face && face->cropped && enrolling && outline.faceness < certain)
         SPF_TRY(detector_agrees(&is_face, face, isa));
     *traits = (spf_traits){.is_face = is_face};

@@ -1,0 +1,80 @@
+/* The figures of docs/accuracy.md, by the program, on the real databases. */
+#include "support/program.h"
+
+static void evaluate(const char *set, const char *flags, const char *more)
+{
+    shell(0, "spectroface eval --enroll '%s' --probe '%s' %s %s --no-pairs --format jsonl",
+          test_data("protocols/%s-enroll.csv", set), test_data("protocols/%s-probe.csv", set),
+          flags, more);
+    assert_rows(1);
+}
+
+static void assert_percent(const char *key, double low, double high)
+{
+    assert_in_range(lrint(1e4 * row_number(0, key)), lrint(100 * low), lrint(100 * high));
+}
+
+static void assert_set(const char *set, const char *flags, int half, double rank1, double matched)
+{
+    evaluate(set, flags, "");
+    assert_percent("rank1", rank1, 100);
+    const int sizes[] = {1, 5, half};
+    for (size_t i = 0; i < SPF_COUNT(sizes); i++) {
+        char draws[64];
+        snprintf(draws, sizeof draws, "--people %d --splits %d", sizes[i], matched ? 20 : 5);
+        evaluate(set, flags, draws);
+        assert_percent("strangers_named", 0, 1);
+    }
+    assert_percent("matched", matched, 100);
+    assert_percent("misnamed", 0, 0.5);
+}
+
+static void orl(void **state)
+{
+    (void)state;
+    assert_set("orl", "--cropped", 20, 97, 80);
+}
+
+static void orl_with_any_photo_enrolled(void **state)
+{
+    (void)state;
+    shell(0, "spectroface eval '%s' --cropped --splits 20 --no-pairs --format jsonl",
+          test_data("orl"));
+    assert_percent("rank1", 94.5, 100);
+}
+
+static void yale(void **state)
+{
+    (void)state;
+    assert_set("yale", "", 7, 99.3, 75);
+}
+
+static void yale_b(void **state)
+{
+    (void)state;
+    assert_set("yaleb", "--cropped", 9, 97, 0);
+}
+
+static void caltech(void **state)
+{
+    (void)state;
+    assert_set("caltech", "", 7, 98, 88);
+}
+
+static void lfw(void **state)
+{
+    (void)state;
+    evaluate("lfw487", "--face center", "");
+    assert_percent("rank1", 38, 100);
+    assert_percent("misnamed", 0, 0.5);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        program_test(orl),     program_test(orl_with_any_photo_enrolled),
+        program_test(yale),    program_test(yale_b),
+        program_test(caltech), program_test(lfw),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
