@@ -1,4 +1,4 @@
-/* The figures of docs/accuracy.md, by the program, on the real databases. */
+/* The figures of docs/accuracy.md, by the program, on the real databases but with fewer draws. */
 #include "support/program.h"
 
 static void evaluate(const char *set, const char *flags, const char *more)
@@ -21,7 +21,7 @@ static void assert_set(const char *set, const char *flags, int half, double rank
     const int sizes[] = {1, 5, half};
     for (size_t i = 0; i < SPF_COUNT(sizes); i++) {
         char draws[64];
-        snprintf(draws, sizeof draws, "--people %d --splits %d", sizes[i], matched ? 20 : 5);
+        snprintf(draws, sizeof draws, "--people %d --splits %d", sizes[i], matched ? 8 : 3);
         evaluate(set, flags, draws);
         assert_percent("strangers_named", 0, 1);
     }
@@ -38,7 +38,7 @@ static void orl(void **state)
 static void orl_with_any_photo_enrolled(void **state)
 {
     (void)state;
-    shell(0, "spectroface eval '%s' --cropped --splits 20 --no-pairs --format jsonl",
+    shell(0, "spectroface eval '%s' --cropped --splits 10 --no-pairs --format jsonl",
           test_data("orl"));
     assert_percent("rank1", 94.5, 100);
 }

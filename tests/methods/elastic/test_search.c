@@ -145,7 +145,7 @@ static double pattern_at(int kind, int scale, int x, int y, spf_random *random)
         128 + 100 * sin((x * (scale % 3) + y * (scale % 4)) / (1.0 + scale)),
         128 + 100 * sin(radius / (1 + scale)),
         radius < 15 + 4 * scale ? 200 : 0,
-        spf_grey_row(test_face((size_t)scale, 0)->crop, 111 - y)[x], /* upside down */
+        128 + 120 * sin(x * x / (90.0 * (1 + scale)) + 3 * sin(y / (4.0 + scale))),
     };
     return levels[kind];
 }
