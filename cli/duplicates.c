@@ -38,8 +38,8 @@ static spf_status run(char **operands)
 }
 
 static const cli_option options[] = {
-    CLI_OPTION_FALSE_MATCH("The share of photos that may be paired wrongly (default: " G_STRINGIFY(
-        SPF_VERIFY_FALSE_MATCH) ")"),
+    CLI_OPTION_FALSE_MATCH("The share of photos that may be paired wrongly (default: from 0.01 in "
+                           "a small gallery to 0.001 in a large one)"),
     CLI_OPTION_METHOD("Use another method than the gallery's; it must be calibrated"),
     {0},
 };
