@@ -18,9 +18,14 @@
 /* A cache line, and the widest vector. */
 #define SPF_ALIGN 64
 
+static inline size_t spf_divide_up(size_t n, size_t parts)
+{
+    return (n + parts - 1) / parts;
+}
+
 static inline size_t spf_round_up(size_t n, size_t step)
 {
-    return (n + step - 1) / step * step;
+    return spf_divide_up(n, step) * step;
 }
 
 /* Uninitialised room for `count` items, aligned to SPF_ALIGN, for free(). NULL only on failure,

@@ -131,11 +131,6 @@ static spf_status check_mask(const spf_image *mask, const spf_image *photo)
     return SPF_OK;
 }
 
-static int scaled(int pixels, double scale)
-{
-    return (int)lrint(pixels * scale);
-}
-
 spf_status spf_face_cut(spf_face **out, const spf_image *photo, const spf_image *mask,
                         const spf_detection *where, const spf_find_options *options)
 {
@@ -161,9 +156,8 @@ spf_status spf_face_cut(spf_face **out, const spf_image *photo, const spf_image 
         spf_face_free(face);
         return status;
     }
-    spf_box box = where ? where->box : (spf_box){0, 0, photo->width, photo->height};
-    face->photo_box = (spf_box){scaled(box.x, find.scale), scaled(box.y, find.scale),
-                                scaled(box.width, find.scale), scaled(box.height, find.scale)};
+    spf_rect area = where ? spf_box_rect(where->box) : spf_image_rect(*photo);
+    face->photo_box = spf_rect_in_photo(area, find.scale);
     *out = face;
     return SPF_OK;
 }

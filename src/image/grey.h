@@ -2,6 +2,7 @@
 #ifndef SPF_IMAGE_GREY_H
 #define SPF_IMAGE_GREY_H
 
+#include <math.h>
 #include <spectroface/base.h>
 
 /* Pixels that may be written. */
@@ -47,6 +48,18 @@ static inline uint8_t *spf_grey_row(spf_grey grey, int y)
 static inline const uint8_t *spf_image_row(spf_image image, int y)
 {
     return image.pixels + y * image.stride;
+}
+
+static inline spf_rect spf_box_rect(spf_box box)
+{
+    return (spf_rect){(float)box.x, (float)box.y, (float)box.width, (float)box.height};
+}
+
+/* An area of a shrunk image, in the whole pixels of a photo that is `scale` times as large. */
+static inline spf_box spf_rect_in_photo(spf_rect area, double scale)
+{
+    return (spf_box){(int)lrint(area.x * scale), (int)lrint(area.y * scale),
+                     (int)lrint(area.width * scale), (int)lrint(area.height * scale)};
 }
 
 static inline spf_rect spf_image_rect(spf_image image)

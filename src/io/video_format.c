@@ -13,7 +13,7 @@ static const double usual_rate = 25, lowest_rate = 1e-4, highest_rate = 1e6;
 /* `planes` follow the luma, each with one sample for `across` x `down` pixels. */
 typedef struct colour_space {
     const char *name, *before_depth;
-    int planes, across, down;
+    size_t planes, across, down;
 } colour_space;
 
 static const colour_space spaces[] = {
@@ -85,11 +85,6 @@ static bool read_field(header *h, const char *field)
     }
 }
 
-static size_t samples_along(guint64 pixels, int step)
-{
-    return spf_round_up(pixels, (size_t)step) / (size_t)step;
-}
-
 spf_status spf_video_format_parse(spf_video_format *out, char *fields)
 {
     header h = {{.info = {.rate = usual_rate, .pixel_aspect = 1}, .depth = 8}, .space = spaces};
@@ -112,8 +107,8 @@ spf_status spf_video_format_parse(spf_video_format *out, char *fields)
     out->info.height = (int)h.height;
     size_t sample = out->depth > 8 ? 2 : 1;
     out->luma_bytes = h.width * h.height * sample;
-    out->other_bytes = (size_t)h.space->planes * samples_along(h.width, h.space->across) *
-                       samples_along(h.height, h.space->down) * sample;
+    out->other_bytes = h.space->planes * spf_divide_up(h.width, h.space->across) *
+                       spf_divide_up(h.height, h.space->down) * sample;
     return SPF_OK;
 }
 

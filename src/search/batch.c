@@ -50,11 +50,6 @@ static spf_status search_group(void *context, size_t group)
     return status;
 }
 
-static size_t divide_up(size_t n, size_t parts)
-{
-    return (n + parts - 1) / parts;
-}
-
 spf_status spf_batch_run(const spf_batch *batch, const spf_method *method, const spf_roster *roster,
                          const spf_runtime *runtime)
 {
@@ -65,10 +60,10 @@ spf_status spf_batch_run(const spf_batch *batch, const spf_method *method, const
             SPF_MIN(batch->count - round.start, threads * GROUPS_A_ROUND * SPF_QUERY_BATCH);
         round.end = round.start + count;
         /* Every thread gets the same number of groups. */
-        size_t groups = spf_round_up(divide_up(count, SPF_QUERY_BATCH), threads);
-        round.group_size = divide_up(count, groups);
-        SPF_TRY(
-            spf_parallel_for(runtime, divide_up(count, round.group_size), search_group, &round));
+        size_t groups = spf_round_up(spf_divide_up(count, SPF_QUERY_BATCH), threads);
+        round.group_size = spf_divide_up(count, groups);
+        SPF_TRY(spf_parallel_for(runtime, spf_divide_up(count, round.group_size), search_group,
+                                 &round));
         SPF_TRY(spf_progress(runtime, round.end, batch->count));
     }
     return SPF_OK;

@@ -50,11 +50,6 @@ static void note_search(spf_track *track, float confidence, double now)
     track->sought_at = now;
 }
 
-static spf_rect rect_of(spf_box box)
-{
-    return (spf_rect){(float)box.x, (float)box.y, (float)box.width, (float)box.height};
-}
-
 bool spf_same_spot(spf_rect a, spf_rect b)
 {
     return fabsf(2 * (a.x - b.x) + a.width - b.width) < fmaxf(a.width, b.width) &&
@@ -109,7 +104,7 @@ static spf_track *start_track(spf_follower *follower)
 static spf_status take_detection(spf_follower *follower, spf_image frame,
                                  const spf_detection *where, double now)
 {
-    spf_rect box = rect_of(where->box);
+    spf_rect box = spf_box_rect(where->box);
     spf_track *track = seen_near(follower, box);
     spf_glimpse in_frame;
     SPF_TRY(spf_glimpse_take(&in_frame, frame, box, follower->find.isa));
@@ -224,7 +219,7 @@ static spf_status scan_if_due(spf_follower *follower, spf_image frame, bool urge
     size_t count;
     SPF_TRY(spf_detect(found, &count, SPF_MAX_TRACKS, &frame, &find));
     for (size_t i = 0; i < count; i++)
-        if (!seen_near(follower, rect_of(found[i].box)))
+        if (!seen_near(follower, spf_box_rect(found[i].box)))
             SPF_TRY(take_detection(follower, frame, &found[i], now));
     memcpy(follower->scene, scene, sizeof scene);
     follower->has_scanned = true;

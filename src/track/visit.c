@@ -14,16 +14,10 @@ static const double short_patience = 1, stillness = 0.4;
  * of its visit, but within these seconds. */
 static const double least_seen = 0.18, most_seen = 1;
 
-static int to_photo(float pixels, double scale)
-{
-    return (int)lrint(pixels * scale);
-}
-
 static void report(const spf_tracker *tracker, const spf_visit *visit, spf_event_kind kind)
 {
     spf_sight sight = kind == SPF_ARRIVE ? visit->first : visit->last;
     const spf_identity *who = &visit->reported;
-    double scale = tracker->options.find.scale;
     spf_event event = {
         .kind = kind,
         .visit = visit->number,
@@ -32,8 +26,7 @@ static void report(const spf_tracker *tracker, const spf_visit *visit, spf_event
         .stranger_rate = who->verdict == SPF_MATCH ? who->stranger_rate : NAN,
         .moment = sight.moment,
         .duration = sight.moment.seconds - visit->first.moment.seconds,
-        .box = {to_photo(sight.box.x, scale), to_photo(sight.box.y, scale),
-                to_photo(sight.box.width, scale), to_photo(sight.box.height, scale)},
+        .box = spf_rect_in_photo(sight.box, tracker->options.find.scale),
     };
     tracker->receive(tracker->user, &event);
 }
