@@ -50,22 +50,12 @@ static spf_protocol protocol_for(bool split)
     return protocol;
 }
 
-/* A mistyped INPUT would leave figures that mean something else, so it stops the run. */
-static spf_status open_batch(cli_batch **out, char **inputs)
-{
-    const cli_batch *batch = *out = cli_batch_open(inputs);
-    for (size_t i = 0; i < batch->count; i++)
-        if (batch->photos[i].error)
-            return CLI_FAIL(batch->photos[i].status, "%s", batch->photos[i].error);
-    return SPF_OK;
-}
-
 static spf_status open_sets(eval_sets *sets, char **inputs)
 {
-    CLI_TRY(open_batch(&sets->enroll, inputs[0] ? inputs : given.enroll));
-    CLI_TRY(open_batch(&sets->probe, given.probe));
-    CLI_TRY(open_batch(&sets->strangers, given.strangers));
-    return open_batch(&sets->padding, given.padding);
+    CLI_TRY(cli_batch_open_whole(&sets->enroll, inputs[0] ? inputs : given.enroll));
+    CLI_TRY(cli_batch_open_whole(&sets->probe, given.probe));
+    CLI_TRY(cli_batch_open_whole(&sets->strangers, given.strangers));
+    return cli_batch_open_whole(&sets->padding, given.padding);
 }
 
 /* Faces are chosen as enroll does, and as for the first line of identify. */

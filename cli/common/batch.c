@@ -105,6 +105,15 @@ cli_batch *cli_batch_open(char *const *inputs)
     return batch;
 }
 
+spf_status cli_batch_open_whole(cli_batch **out, char *const *inputs)
+{
+    const cli_batch *batch = *out = cli_batch_open(inputs);
+    for (size_t i = 0; i < batch->count; i++)
+        if (batch->photos[i].error)
+            return CLI_FAIL(batch->photos[i].status, "%s", batch->photos[i].error);
+    return SPF_OK;
+}
+
 void cli_batch_free(cli_batch *batch)
 {
     if (!batch)

@@ -24,6 +24,11 @@ typedef struct cli_batch {
 /* Lists the photos of INPUT arguments, which end with NULL, and protects them from being
  * overwritten. An INPUT that cannot be listed stays in its place, as a photo that has failed. */
 cli_batch *cli_batch_open(char *const *inputs);
+
+/* The same for measurements, where a mistyped INPUT would leave figures that mean something else:
+ * it is a failure. *out needs releasing even then. */
+spf_status cli_batch_open_whole(cli_batch **out, char *const *inputs);
+
 void cli_batch_free(cli_batch *batch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cli_batch, cli_batch_free)
 

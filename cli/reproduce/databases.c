@@ -53,11 +53,7 @@ static GHashTable *counts_new(void)
 
 static spf_status open_database(database *data, const char *path)
 {
-    char *inputs[] = {(char *)path, NULL};
-    const cli_batch *batch = data->batch = cli_batch_open(inputs);
-    if (batch->photos[0].error)
-        return CLI_FAIL(batch->photos[0].status, "%s", batch->photos[0].error);
-    return SPF_OK;
+    return cli_batch_open_whole(&data->batch, (char *[]){(char *)path, NULL});
 }
 
 static spf_status load_database(database *data, bool cropped, enrols_fn *enrols)
