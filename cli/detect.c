@@ -97,7 +97,7 @@ static spf_status run(char **inputs)
 static const cli_option options[] = {
     {"out", "FOLDER", "Save each face there, as STEM-face1.png and so on", CLI_TEXT,
      .target = &out_folder},
-    CLI_OPTION_FACE("all"),
+    CLI_OPTION_FACE,
     CLI_OPTION_MIN_SIZE,
     {0},
 };

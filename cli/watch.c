@@ -227,7 +227,7 @@ static const cli_option options[] = {
         "The share of strangers' visits that may get a name (default: " G_STRINGIFY(
             SPF_IDENTIFY_FALSE_MATCH) ")"),
     CLI_OPTION_METHOD("Search with another method than the gallery's"),
-    CLI_OPTION_FACE("all"),
+    CLI_OPTION_FACE,
     CLI_OPTION_MIN_SIZE,
     CLI_OPTION_CROPPED,
     CLI_OPTION_UNCROPPED,

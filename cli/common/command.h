@@ -57,8 +57,8 @@ extern cli_settings cli_given;
 
 /* Rows for a command's own table. */
 /* clang-format off */
-#define CLI_OPTION_FACE(usual) \
-    {"face", "largest|center|all", "Which faces of a photo to take (default: " usual ")", \
+#define CLI_OPTION_FACE \
+    {"face", "largest|center|all", "Which faces of a photo to take (default: all)", \
      CLI_CHOICE, .target = &cli_given.face}
 #define CLI_OPTION_ONE_FACE \
     {"face", "largest|center", "Which face to take from a photo that shows several", \

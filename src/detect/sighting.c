@@ -58,12 +58,6 @@ static int by_support(const void *left, const void *right)
     return a->support != b->support ? SPF_ORDER(b->support, a->support) : by_place(a, b);
 }
 
-void spf_sightings_sort(spf_sightings *list)
-{
-    if (list->count > 1)
-        qsort(list->items, list->count, sizeof *list->items, by_support);
-}
-
 /* 0 for the same pose, and 1 at the rim. */
 static float distance_squared(spf_pose face, spf_pose window)
 {
@@ -125,6 +119,6 @@ spf_status spf_sightings_group(spf_sightings *out, spf_sightings *windows)
     for (size_t i = 0; i < out->count; i++)
         for (int shift = 0; shift < SHIFTS; shift++)
             out->items[i] = shift_to_mean(out->items[i].pose, windows);
-    spf_sightings_sort(out);
+    qsort(out->items, out->count, sizeof *out->items, by_support);
     return SPF_OK;
 }

@@ -32,10 +32,8 @@ void spf_sighting_merge(spf_sighting *mean, spf_sighting other);
 /* The pose under a similarity. If that mirrors, the pose must be upright. */
 spf_pose spf_pose_map(spf_pose pose, spf_affine map);
 
-/* Best supported first. */
-void spf_sightings_sort(spf_sightings *list);
-
-/* Adds one sighting for each group of windows that overlap. Reorders `windows`. */
+/* Adds one sighting for each group of windows that overlap, best supported first. Reorders
+ * `windows`. */
 spf_status spf_sightings_group(spf_sightings *out, spf_sightings *windows);
 
 /* Runs the cascade over a grey photo and adds the groups that it finds to an empty list, sorted. */

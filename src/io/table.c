@@ -13,7 +13,7 @@ enum { MAX_COLUMNS = 16384 };
 typedef struct walker {
     GPtrArray *cells;
     spf_row row;
-    spf_row_fn *receive;
+    spf_table_fn *receive;
     void *user;
     spf_status status;
 } walker;
@@ -107,7 +107,7 @@ static void on_row(int terminator, void *user)
     self->row = (spf_row){0};
 }
 
-spf_status spf_table_walk(const char *text, char separator, spf_row_fn *receive, void *user)
+spf_status spf_table_walk(const char *text, char separator, spf_table_fn *receive, void *user)
 {
     walker self = {g_ptr_array_new_with_free_func(g_free), .receive = receive, .user = user};
     struct csv_parser parser;

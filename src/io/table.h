@@ -12,11 +12,11 @@ typedef struct spf_row {
 } spf_row;
 
 /* Receives a row that is not blank, on loan. Any failure ends the walk. */
-typedef spf_status spf_row_fn(void *user, const spf_row *row);
+typedef spf_status spf_table_fn(void *user, const spf_row *row);
 
 /* A file's bytes as UTF-8 with "\n" between lines, for g_free(). */
 spf_status spf_table_text(char **out, const uint8_t *bytes, size_t size);
 
-spf_status spf_table_walk(const char *text, char separator, spf_row_fn *receive, void *user);
+spf_status spf_table_walk(const char *text, char separator, spf_table_fn *receive, void *user);
 
 #endif

@@ -94,10 +94,13 @@ static void fold(float parts[restrict 2][2][HALF][HALF], const float *restrict b
     }
 }
 
-/* Even parts meet only cosines and odd parts only sines, so four real products of a quarter of the
+/* out[0][v][u] is the magnitude of the band's unnormalised Fourier transform at u / density cycles
+ * across and v / density down, and out[1][v][u] is that at -u / density.
+ *
+ * Even parts meet only cosines and odd parts only sines, so four real products of a quarter of the
  * band give the whole transform. */
-void spf_spectrum_transform(float out[2 * SPF_BAND_AREA], const spf_spectrum *spectrum,
-                            const float band[SPF_BAND_AREA])
+static void transform(float out[2 * SPF_BAND_AREA], const spf_spectrum *spectrum,
+                      const float band[SPF_BAND_AREA])
 {
     const spf_vote_kernels *kernels = spf_vote_kernels_for(spectrum->isa);
     _Alignas(SPF_ALIGN) float parts[2][2][HALF][HALF], rows[HALF * BAND], sums[4 * AREA];
@@ -116,7 +119,7 @@ static void log_magnitudes(uint8_t *out, const spf_spectrum *spectrum, const flo
                            const spf_spectrum_tap *taps, size_t count)
 {
     _Alignas(SPF_ALIGN) float magnitudes[2 * AREA], samples[AREA];
-    spf_spectrum_transform(magnitudes, spectrum, band);
+    transform(magnitudes, spectrum, band);
     const spf_vote_kernels *kernels = spf_vote_kernels_for(spectrum->isa);
     kernels->sample(samples, magnitudes, taps, count);
     kernels->logarithm(out, samples, spectrum->gain, spectrum->scale, count);

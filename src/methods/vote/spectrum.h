@@ -27,11 +27,6 @@ typedef struct spf_spectrum {
 
 void spf_spectrum_init(spf_spectrum *spectrum, spf_spectrum_options options, spf_isa isa);
 
-/* out[0][v][u] is the magnitude of the band's unnormalised Fourier transform at u / density cycles
- * across and v / density down, and out[1][v][u] is that at -u / density. */
-void spf_spectrum_transform(float out[2 * SPF_BAND_AREA], const spf_spectrum *spectrum,
-                            const float band[SPF_BAND_AREA]);
-
 /* The picture's side is SPF_BAND times 1, 2, 4 or 8, and it has no gap between rows. */
 spf_status spf_spectrum_describe(uint8_t out[SPF_SPECTRUM_SIZE], const spf_spectrum *spectrum,
                                  spf_image picture);
