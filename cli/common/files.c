@@ -96,11 +96,12 @@ spf_status cli_output_folder(const char *path)
     return g_mkdir_with_parents(path, 0777) == 0 ? SPF_OK : fail_with_errno(path);
 }
 
+/* As spf_inputs_add() names a photo: in "J. Smith" the dot starts no extension. */
 static char *stem_of(const char *path)
 {
     char *stem = g_path_get_basename(path);
     char *dot = strrchr(stem, '.');
-    if (dot && dot > stem)
+    if (dot && dot > stem && !strchr(dot, ' '))
         *dot = '\0';
     return stem;
 }

@@ -138,6 +138,8 @@ static void detect_saves_each_face_under_a_name_of_its_own(void **state)
     assert_row(0, "status", "found");
     shell(0, "spectroface detect one --min-size 110 --format jsonl");
     assert_rows(1);
+    shell(0, "cp two/party.jpg 'J. Smith'; spectroface detect 'J. Smith' --out . --format jsonl");
+    assert_row(0, "saved", "./J. Smith-face1.png");
 }
 
 int main(void)
