@@ -4,7 +4,8 @@
  *                                 `-----spf_gallery_identify--> answers
  *
  * This header is the whole core library (pkg-config: spectroface), which reads no image files.
- * <spectroface/io.h> adds files, folders and lists (pkg-config: spectroface-io).
+ * <spectroface/io.h> adds files, folders and lists, and <spectroface/video.h> video streams
+ * (pkg-config: spectroface-io).
  *
  * Outputs come first. What is delivered through `**out` is the caller's, and is NULL after a
  * failure. A returned pointer is on loan. Freeing NULL does nothing. A NULL options pointer means

@@ -26,8 +26,7 @@ SPF_API bool spf_method_option_at(spf_option_info *out, size_t method, size_t op
 /* Checks a spec and describes its method. `out` may be NULL. */
 SPF_API spf_status spf_method_check(spf_method_info *out, const char *spec);
 
-/* Writes a spec's one spelling, as galleries and reports give it: without options at their default.
- */
+/* Writes a spec as galleries and reports spell it: without options at their default. */
 SPF_API spf_status spf_method_normalise(char out[SPF_SPEC_SIZE], const char *spec);
 
 /* A face with its person's name. */

@@ -56,7 +56,8 @@ SPF_API void spf_answers_exclude_twins(spf_answer *answers, size_t count);
 SPF_API spf_status spf_gallery_verify(spf_answer *out, spf_gallery *gallery, const char *name,
                                       const spf_face *face, const spf_search_options *options);
 
-/* Are these two faces one person's? The answer's one candidate has an empty name. */
+/* Are these two faces one person's? The answer's one candidate has an empty name.
+ * Release it, like spf_gallery_verify()'s, with spf_answers_clear(). */
 SPF_API spf_status spf_compare(spf_answer *out, const char *method, const spf_face *a,
                                const spf_face *b, const spf_search_options *options);
 
@@ -84,7 +85,8 @@ typedef struct spf_calibration {
 } spf_calibration;
 
 /* Refits the threshold from the enrolled photos and any further ones from the same site, of members
- * or not, and stores it. `false_match` 0 stands for SPF_IDENTIFY_FALSE_MATCH. */
+ * or not, and stores it. `false_match` 0 stands for SPF_IDENTIFY_FALSE_MATCH.
+ * SPF_ERR_ARGUMENT: fewer than 10 photos, or two people who look like one. */
 SPF_API spf_status spf_gallery_calibrate(spf_calibration *out, spf_gallery *gallery,
                                          const spf_sample *samples, size_t count,
                                          double false_match);

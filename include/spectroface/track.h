@@ -77,9 +77,9 @@ SPF_API void spf_picker_free(spf_picker *picker);
 /* `seconds` is as in spf_moment. */
 SPF_API spf_status spf_picker_feed(spf_picker *picker, const spf_image *frame, double seconds);
 
-/* Gives 1 to SPF_MAX_PORTRAITS faces of one person, the best first. Release
- * *out with spf_faces_clear(). SPF_ERR_FACE: there was no usable face, or no one person was seen
- * twice as long as all others. */
+/* Gives 1 to SPF_MAX_PORTRAITS faces of one person, the best first. Release *out with
+ * spf_faces_clear(). SPF_ERR_FACE: there was no usable face, or no one person was seen twice as
+ * long as all others. */
 SPF_API spf_status spf_picker_choose(spf_faces *out, spf_picker *picker);
 
 #endif
