@@ -5,7 +5,7 @@
 #include "core/error.h"
 
 /* Room for the longest name when decomposed, which can treble its length. */
-enum { MAX_POINTS = 4 * SPF_NAME_SIZE };
+enum { MAX_POINTS = 4 * SPF_NAME_SIZE, NO_BREAK_SPACE = 0xa0 };
 
 static bool is_control(utf8proc_int32_t point)
 {
@@ -18,9 +18,12 @@ static bool is_control(utf8proc_int32_t point)
            category == UTF8PROC_CATEGORY_ZP;
 }
 
+/* Spaces, and the invisible marks that come along with pasted text. Joiners stay, since they shape
+ * the letter beside them. */
 static bool is_space(utf8proc_int32_t point)
 {
-    return point == 0xfeff || utf8proc_category(point) == UTF8PROC_CATEGORY_ZS;
+    return point == 0xfeff || point == 0x200b || point == 0x200e || point == 0x200f ||
+           point == 0x2060 || utf8proc_category(point) == UTF8PROC_CATEGORY_ZS;
 }
 
 static spf_status too_long(void)
@@ -42,10 +45,13 @@ spf_status spf_name_normalise(char out[SPF_NAME_SIZE], const char *name)
         return SPF_FAIL(SPF_ERR_ARGUMENT, "the name is not UTF-8 text");
     if (end > MAX_POINTS)
         return too_long();
-    for (utf8proc_ssize_t i = 0; i < end; i++)
+    for (utf8proc_ssize_t i = 0; i < end; i++) {
         if (is_control(points[i]))
             return SPF_FAIL(SPF_ERR_ARGUMENT, "the name has the control character U+%04X",
                             (unsigned)points[i]);
+        if (points[i] == NO_BREAK_SPACE)
+            points[i] = ' ';
+    }
 
     utf8proc_ssize_t start = 0;
     while (start < end && is_space(points[start]))

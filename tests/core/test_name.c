@@ -23,6 +23,15 @@ static void accents_are_composed_and_outer_spaces_dropped(void **state)
     assert_spelled("\ufeff \u00a0a b\u3000", "a b");
 }
 
+static void a_pasted_name_is_the_typed_one(void **state)
+{
+    (void)state;
+    assert_spelled("\u200eAnn\u00a0Lee\u200b", "Ann Lee");
+    assert_spelled("\u0d28\u0d4d\u200d", "\u0d28\u0d4d\u200d");
+    char out[SPF_NAME_SIZE];
+    assert_fails(spf_name_normalise(out, "\u200b"), SPF_ERR_ARGUMENT, "empty");
+}
+
 static void control_characters_and_broken_text_are_refused(void **state)
 {
     (void)state;
@@ -56,6 +65,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_in_any_script_are_kept),
         cmocka_unit_test(accents_are_composed_and_outer_spaces_dropped),
+        cmocka_unit_test(a_pasted_name_is_the_typed_one),
         cmocka_unit_test(control_characters_and_broken_text_are_refused),
         cmocka_unit_test(the_limit_is_on_the_stored_spelling),
     };
