@@ -242,6 +242,14 @@ static spf_status check_row(const layout *layout, const spf_row *row)
     return SPF_OK;
 }
 
+/* What a spreadsheet writes where a formula failed. Taken as a name, it would make one person of
+ * everybody whose look-up found nothing. */
+static bool is_formula_error(const char *cell)
+{
+    static const char *const unmarked[] = {"#N/A", "#NV", "#N/D", "#N/B", NULL};
+    return cell[0] == '#' && (g_strv_contains(unmarked, cell) || strpbrk(cell, "!?"));
+}
+
 static spf_status read_row(void *user, const spf_row *row)
 {
     reader *self = user;
@@ -254,12 +262,14 @@ static spf_status read_row(void *user, const spf_row *row)
                         SPF_MAX_LIST_PHOTOS);
 
     const char *name = cell_of(layout, row, NAME), *mask = cell_of(layout, row, MASK);
-    bool paths_only = layout->width == 1;
+    bool paths_only = layout->width == 1, failed = is_formula_error(name);
+    name = failed ? "" : name;
     spf_input entry = {.path = resolve(layout->folder, cell_of(layout, row, PATH)),
                        .name = *name || !paths_only ? name : NULL,
                        .mask = *mask ? resolve(layout->folder, mask) : NULL};
-    char doubt[64];
-    g_snprintf(doubt, sizeof doubt, "line %zu of the list gives no name", row->line);
+    char doubt[96];
+    g_snprintf(doubt, sizeof doubt, "line %zu of the list gives no name%s", row->line,
+               failed ? ", but a spreadsheet's error" : "");
     if (entry.name && !*entry.name)
         entry.doubt = layout->column[NAME] == NO_COLUMN ? "the list has no \"name\" column" : doubt;
     spf_status status = spf_inputs_append(self->inputs, entry);

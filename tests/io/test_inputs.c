@@ -153,6 +153,14 @@ static void lists_may_have_masks_gaps_and_other_roots(void **state)
                 "l/e\xcc\x81.jpg=Dwayne \"D\" J|l/a.jpg=\"D\" J|");
 }
 
+static void a_failed_formula_is_no_name(void **state)
+{
+    (void)state;
+    put_photos("l/a.jpg|l/b.jpg|l/c.jpg");
+    assert_list("path,name\na.jpg,#N/A\nb.jpg,#REF!\nc.jpg,#7\n",
+                "l/a.jpg=?|l/b.jpg=?|l/c.jpg=#7|");
+}
+
 static void a_doubtful_list_names_the_cause(void **state)
 {
     (void)state;
@@ -214,6 +222,7 @@ int main(void)
         cmocka_unit_test_setup(a_failure_adds_nothing, enter_new_folder),
         cmocka_unit_test_setup(lists_read_the_same_however_they_were_saved, enter_new_folder),
         cmocka_unit_test_setup(lists_may_have_masks_gaps_and_other_roots, enter_new_folder),
+        cmocka_unit_test_setup(a_failed_formula_is_no_name, enter_new_folder),
         cmocka_unit_test_setup(a_doubtful_list_names_the_cause, enter_new_folder),
         cmocka_unit_test_setup(names_in_any_script_reach_the_gallery, enter_new_folder),
     };
