@@ -1,5 +1,6 @@
 /* spectroface enroll: adds photos to a gallery, one commit for each run of the batch. */
 #include <errno.h>
+#include <inttypes.h>
 #include <sys/stat.h>
 
 #include "common/answer.h"
@@ -20,7 +21,7 @@ typedef struct enrol_job {
     spf_gallery_info info;
     cli_batch *batch;
     cli_rows *rows;
-    GArray *newcomers; /* of int64_t: each new person's first photo */
+    GArray *newcomers; /* of int64_t: the photos to look for among everybody else */
     size_t added, known, failed;
 } enrol_job;
 
@@ -104,7 +105,8 @@ static void report(enrol_job *job, cli_photo *photo, const spf_enrolment *entry)
     }
     print_row(job, photo, entry->added ? "enrolled" : "unchanged", entry);
     ++*(entry->added ? &job->added : &job->known);
-    if (entry->new_person)
+    /* Checking every photo of a new gallery would take several times as long as enrolling it. */
+    if (entry->new_person || (entry->added && job->info.photos > 0))
         g_array_append_vals(job->newcomers, &entry->photo, 1);
 }
 
@@ -154,8 +156,10 @@ static spf_status point_out_duplicates(enrol_job *job)
                                    job->newcomers->len, 0));
     for (size_t i = 0; i < count; i++)
         cli_warn("\"%s\" has a face that matches \"%s\"; if they are one person, merge them with "
-                 "\"spectroface rename --merge\"",
-                 pairs[i].second.name, pairs[i].first.name);
+                 "\"spectroface rename --merge\", and if photo %" PRId64 " or %" PRId64
+                 " is under the wrong name, erase it with \"spectroface remove --photo\"",
+                 pairs[i].second.name, pairs[i].first.name, pairs[i].second.photo,
+                 pairs[i].first.photo);
     spf_duplicates_free(pairs);
     return SPF_OK;
 }

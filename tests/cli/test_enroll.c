@@ -147,6 +147,16 @@ static void a_new_name_for_a_known_face_is_pointed_out(void **state)
     assert_row(0, "second", "twin");
 }
 
+static void a_photo_under_somebody_elses_name_is_pointed_out(void **state)
+{
+    (void)state;
+    write_people("in", 4, 0, 1);
+    shell(0, "spectroface enroll g.db in --cropped --quiet");
+    shell(0, "spectroface enroll g.db in/p2 --name p3 --quiet");
+    assert_has(printed.err, "\"p3\" has a face that matches \"p2\"");
+    assert_has(printed.err, "if photo 5 or ");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -159,6 +169,7 @@ int main(void)
         program_test(one_of_several_faces_must_be_chosen),
         program_test(a_gallery_remembers_cropped_and_its_method),
         program_test(a_new_name_for_a_known_face_is_pointed_out),
+        program_test(a_photo_under_somebody_elses_name_is_pointed_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
