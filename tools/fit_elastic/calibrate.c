@@ -4,7 +4,7 @@
  * members in all the crowds at once, by a smooth count of errors.
  *
  * The lead for a rate is then the least that lets through only `margin` of that rate in the worst
- * of the plain crowds, for every gallery size and either choice of enrolled photos. */
+ * crowd, for every gallery size and either choice of enrolled photos. */
 #include "calibrate.h"
 
 #include <string.h>
@@ -13,12 +13,12 @@
 #include "core/random.h"
 #include "draws.h"
 
-static const double margin = 0.6;
+static const double margin = 0.8;
 
 /* Few pairs reach the rarest rates, so no decade is taken to be shorter than this. */
 static const float least_decade = 0.025F;
 
-enum { PAIRS = 6000 }; /* of each kind, drawn from each crowd */
+enum { PAIRS = 30000 }; /* of each kind, drawn from each crowd */
 
 typedef struct pair {
     float fit, traits[SPF_TRAITS];
@@ -152,42 +152,41 @@ static spf_status raise_levels(float *levels, const double *shares, int count, t
     return SPF_OK;
 }
 
-/* The levels that hold in every plain crowd, for the first `sizes` gallery sizes. */
-static spf_status worst_levels(float *levels, const double *shares, int count, int sizes,
-                               const crowd crowds[CROWDS], const char *left_out,
-                               const spf_elastic_calibration *calibration)
+static spf_status raise_for(float *levels, const double *shares, int count, const crowd *one,
+                            gallery_size size, const spf_elastic_calibration *calibration)
 {
-    for (int i = 0; i < count; i++)
-        levels[i] = -INFINITY;
-    for (const crowd *one = crowds; one < crowds + CROWDS; one++)
-        for (int way = 0; way < 2 * sizes; way++) {
-            if (one->recipe->hardship != PLAIN || !is_used(one, left_out))
-                continue;
-            trials drawn;
-            SPF_TRY(draw_trials(&drawn, one, (gallery_size)(way / 2), way % 2, calibration));
-            spf_status status = raise_levels(levels, shares, count, drawn, calibration);
-            free(drawn.items);
-            SPF_TRY(status);
-        }
+    for (int any_photo = 0; any_photo < 2; any_photo++) {
+        trials drawn;
+        SPF_TRY(draw_trials(&drawn, one, size, any_photo, calibration));
+        spf_status status = raise_levels(levels, shares, count, drawn, calibration);
+        free(drawn.items);
+        SPF_TRY(status);
+    }
     return SPF_OK;
 }
 
 spf_status calibrate(spf_elastic_calibration *out, const crowd crowds[CROWDS], const char *left_out)
 {
-    spf_elastic_calibration fitted = {.leads[SPF_DECADES] = INFINITY};
+    spf_elastic_calibration fitted = {.leads[SPF_DECADES] = INFINITY}; /* every rival counts */
     SPF_TRY(fit_allowances(&fitted, crowds, left_out));
-    *out = fitted;
 
     /* With one person enrolled there is no rival, and a lead is the evidence. */
     const double tenth = 0.1;
-    SPF_TRY(worst_levels(&out->usual_rival, &tenth, 1, 1, crowds, left_out, &fitted));
-    fitted.usual_rival = out->usual_rival;
+    float usual = -INFINITY;
+    for (const crowd *one = crowds; one < crowds + CROWDS; one++)
+        if (is_used(one, left_out) && one->recipe->hardship == PLAIN)
+            SPF_TRY(raise_for(&usual, &tenth, 1, one, ONE_PERSON, &fitted));
+    fitted.usual_rival = usual;
 
+    *out = fitted;
     double shares[SPF_DECADES + 1];
-    for (int decade = 0; decade <= SPF_DECADES; decade++)
+    for (int decade = 0; decade <= SPF_DECADES; decade++) {
         shares[decade] = margin * pow(10, -decade);
-    SPF_TRY(worst_levels(out->leads, shares, SPF_DECADES + 1, GALLERY_SIZES, crowds, left_out,
-                         &fitted));
+        out->leads[decade] = -INFINITY;
+    }
+    for (const crowd *one = crowds; one < crowds + CROWDS; one++)
+        for (gallery_size size = 0; size < GALLERY_SIZES && is_used(one, left_out); size++)
+            SPF_TRY(raise_for(out->leads, shares, SPF_DECADES + 1, one, size, &fitted));
     for (int decade = 1; decade <= SPF_DECADES; decade++)
         out->leads[decade] = fmaxf(out->leads[decade], out->leads[decade - 1] + least_decade);
     return SPF_OK;

@@ -101,8 +101,10 @@ static spf_status sample_vectors(spf_matrix vectors, fitting *fit)
                                        rows + spf_random_below(&fit->random, SPF_MAP_HEIGHT),
                                        &fit->model->projection);
         size_t x = SPF_MARGIN_X + spf_random_below(&fit->random, SPF_MAP_WIDTH);
-        for (int k = 0; k < SPF_DEPTH; k++)
-            spf_matrix_row(vectors, row)[k] = (double)projected[k / 2][x][k % 2] - SPF_BYTE_ZERO;
+        for (int k = 0; k < SPF_DEPTH; k++) {
+            int value = projected[k / 2][x][k % 2] - SPF_BYTE_ZERO;
+            spf_matrix_row(vectors, row)[k] = value;
+        }
     }
     return SPF_OK;
 }

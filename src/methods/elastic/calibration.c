@@ -3,7 +3,7 @@
 
 /* clang-format off */
 const spf_elastic_calibration spf_elastic_calibrated = {
-    .allowances = {-0.7219F, 0.1187F, 0.0594F, 0.0594F, 0.7750F},
-    .usual_rival = 0.0169F,
-    .leads = {0.0099F, 0.0592F, 0.0878F, 0.1302F, 0.1552F},
+    .allowances = {-0.7156F, 0.1062F, 0.0500F, 0.0625F, 0.6156F},
+    .usual_rival = 0.0567F,
+    .leads = {0.0500F, 0.1038F, 0.1343F, 0.1665F, 0.1915F},
 };

@@ -21,7 +21,7 @@ static void assert_set(const char *set, const char *flags, int half, double rank
     const int sizes[] = {1, 5, half};
     for (size_t i = 0; i < SPF_COUNT(sizes); i++) {
         char draws[64];
-        snprintf(draws, sizeof draws, "--people %d --splits %d", sizes[i], matched ? 8 : 3);
+        snprintf(draws, sizeof draws, "--people %d --splits %d", sizes[i], matched > 0 ? 8 : 3);
         evaluate(set, flags, draws);
         assert_percent("strangers_named", 0, 1);
     }

@@ -73,7 +73,8 @@ static double complex window_sum(const plane *in, double x, double y, int side, 
             double bell = exp(-(u * u + v * v) / (2 * sigma * sigma));
             double value =
                 in->at[reflected((int)(y + v), in->height)][reflected((int)(x + u), in->width)];
-            sum += bell * value * (across || down ? cexp(I * (across * u + down * v)) : 1);
+            sum +=
+                bell * value * (across != 0 || down != 0 ? cexp(I * (across * u + down * v)) : 1);
             total += bell;
         }
     return sum / total;
