@@ -2,6 +2,7 @@
 #include <spectroface/search.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "calibrate.h"
 #include "core/error.h"
@@ -60,10 +61,14 @@ spf_status print_report(const crowd crowds[CROWDS])
     for (int i = 0; i < CROWDS; i++)
         SPF_TRY(print_row(&crowds[i], &spf_elastic_calibrated));
     print_head("Its set left out");
+    spf_elastic_calibration without[CROWDS]; /* at the first crowd of each set */
     for (int i = 0; i < CROWDS; i++) {
-        spf_elastic_calibration without;
-        SPF_TRY(calibrate(&without, crowds, crowds[i].recipe->set));
-        SPF_TRY(print_row(&crowds[i], &without));
+        int first = 0;
+        while (strcmp(crowds[first].recipe->set, crowds[i].recipe->set) != 0)
+            first++;
+        if (first == i)
+            SPF_TRY(calibrate(&without[i], crowds, crowds[i].recipe->set));
+        SPF_TRY(print_row(&crowds[i], &without[first]));
     }
     return SPF_OK;
 }
