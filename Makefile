@@ -22,7 +22,7 @@ test:
 	@tools/packages.sh build test bench
 	@$(CONFIGURE) -DSPF_TESTS=ON
 	@cmake --build $(BUILD)
-	ctest --test-dir $(BUILD) --output-on-failure -j $$(nproc)
+	ctest --test-dir $(BUILD) --output-on-failure --timeout 900 -j $$(nproc)
 
 # For some sections only: make bench SECTIONS="detection large"
 bench:

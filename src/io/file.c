@@ -5,12 +5,16 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
+#include <poll.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/error.h"
 #include "core/util.h"
+
+/* How long a named pipe may be without a writer before it counts as empty. */
+enum { WRITER_MILLISECONDS = 2000 };
 
 spf_status spf_fail_errno(int code)
 {
@@ -58,6 +62,8 @@ static spf_status read_all(spf_bytes *out, int file, size_t limit, spf_head_chec
     struct stat info;
     if (fstat(file, &info) != 0)
         return spf_fail_errno(errno);
+    if (S_ISFIFO(info.st_mode))
+        poll(&(struct pollfd){.fd = file, .events = POLLIN}, 1, WRITER_MILLISECONDS);
     size_t wanted = SPF_HEAD_BYTES;
     SPF_TRY(read_up_to(out, file, wanted));
     SPF_TRY(check(out->data, out->size));

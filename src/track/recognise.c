@@ -18,8 +18,8 @@
 
 /* Stranger rates against an album. Up to the first, a face stays with its name; up to the second it
  * may join an unnamed visit, or is given time to prove a name; past the third it is somebody else.
- * Calibration is for the worst case, so on ORL, Yale and Caltech at most 0.6%, 7% and 13% of pairs
- * of different people pass them. */
+ * Calibration is for the worst case, so far fewer pairs of different people pass them than they
+ * say. */
 static const double alike = 0.02, resembling = 0.5, unlike = 0.99;
 
 /* A frame is looked at once no clearly better one has come for some seconds. A poor one must stand

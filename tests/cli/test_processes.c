@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "support/program.h"
@@ -70,8 +71,11 @@ static void identify_stops_between_lines(void **state)
 static int interrupt_while_stuck(int times, int milliseconds_apart)
 {
     FILE *out;
+    int photo = open("pipe", O_RDWR | O_CLOEXEC), unread = 1;
+    assert_that(photo >= 0 && write(photo, "P", 1) == 1);
     GPid process = program_start(&out, -1, "spectroface detect pipe");
-    int photo = open("pipe", O_WRONLY);
+    while (ioctl(photo, FIONREAD, &unread) == 0 && unread > 0)
+        g_usleep(1000);
     struct pollfd ended = {.fd = fileno(out)};
     do
         assert_that(kill(process, SIGINT) == 0);
@@ -86,6 +90,14 @@ static void insisting_ends_it_but_an_echo_of_the_signal_does_not(void **state)
     shell(0, "mkfifo pipe");
     assert_int_equal(interrupt_while_stuck(2, 5), 128 + SIGINT);
     assert_int_equal(interrupt_while_stuck(100, 100), -SIGINT);
+}
+
+static void a_named_pipes_writer_may_come_late(void **state)
+{
+    (void)state;
+    write_long_list(1);
+    shell(0, "mkfifo late; (sleep 0.3; timeout 9 cp a.pgm late) & spectroface enroll late.db late "
+             "--cropped");
 }
 
 /* What a command writes to a terminal on standard error, when its reader is slow. */
@@ -146,6 +158,7 @@ int main(void)
         program_test(a_stopped_enrolment_keeps_what_it_reported_and_can_be_repeated),
         program_test(identify_stops_between_lines),
         program_test(insisting_ends_it_but_an_echo_of_the_signal_does_not),
+        program_test(a_named_pipes_writer_may_come_late),
         program_test(progress_shows_on_a_terminal_only),
         program_test(several_processes_create_enrol_and_identify_at_once),
     };
