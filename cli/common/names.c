@@ -24,36 +24,38 @@ static bool has_letters(const char *name)
 }
 
 /* The shell turns "photos/" with a star into each person's folder. Read as flat folders, those
- * would put everybody's 1.jpg under the name "1". Yet may/ann.jpg and june/ann.jpg are one person,
- * so only stems without letters are refused. */
+ * would put everybody's 1.jpg or photo.jpg under one name. Yet may/ann.jpg and june/ann.jpg are one
+ * person, so a stem in several folders is refused only if it has no letters or is the only stem. */
 static void check_shared_stems(cli_batch *batch)
 {
     g_autoptr(GHashTable) first_paths = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
-    bool warned = false;
+    g_autoptr(GHashTable) shared = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < batch->count; i++) {
         const spf_input *input = &batch->photos[i].input;
         if (!batch->photos[i].named_by_stem || batch->photos[i].error)
             continue;
         const char *first = g_hash_table_lookup(first_paths, input->name);
-        if (!first) {
+        if (!first)
             g_hash_table_insert(first_paths, (char *)input->name, (char *)input->path);
-        } else if (in_one_folder(first, input->path)) {
+        else if (!in_one_folder(first, input->path))
+            g_hash_table_insert(shared, (char *)input->name, (char *)input->path);
+    }
+    bool warned = false;
+    for (size_t i = 0; i < batch->count; i++) {
+        cli_photo *photo = &batch->photos[i];
+        const char *name = photo->input.name, *other = g_hash_table_lookup(shared, name);
+        if (!photo->named_by_stem || !other)
             continue;
-        } else if (!has_letters(input->name)) {
-            g_hash_table_add(numbers, (char *)input->name);
+        if (!has_letters(name) || g_hash_table_size(first_paths) == 1) {
+            withdraw_name(photo, "several folders have a file of this name, so it does not say who "
+                                 "this is; if each folder is a person, give the folder above them, "
+                                 "and if all are one person, give --name");
         } else if (!warned) {
             cli_warn("%s and %s are both taken as \"%s\"; if each folder is a person, give the "
                      "folder above them instead",
-                     first, input->path, input->name);
+                     photo->input.path, other, name);
             warned = true;
         }
-    }
-    for (size_t i = 0; i < batch->count; i++) {
-        cli_photo *photo = &batch->photos[i];
-        if (photo->named_by_stem && g_hash_table_contains(numbers, photo->input.name))
-            withdraw_name(photo, "several folders have a file of this name, so it does not say who "
-                                 "this is; if each folder is a person, give the folder above them");
     }
 }
 

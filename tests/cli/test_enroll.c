@@ -28,6 +28,11 @@ static void a_glob_over_peoples_folders_does_not_mix_them(void **state)
     shell(1, "test -e g.db");
     shell(0, "spectroface enroll g.db tree/* --cropped --name both");
 
+    write_crop("staff/ann/photo.pgm", 1, 0);
+    write_crop("staff/bob/photo.pgm", 2, 0);
+    shell(2, "spectroface enroll g.db staff/*");
+    assert_has(printed.err, "staff/bob/photo.pgm: several folders");
+
     write_crop("may/ann.pgm", 3, 0);
     write_crop("may/1001.pgm", 4, 0);
     write_crop("june/ann.pgm", 3, 1);
