@@ -34,23 +34,15 @@ SPF_VINLINE spf_vi32 spf_vdot4_u8(spf_vi32 sum, spf_vu8 bytes, spf_vi8 weights)
 /* Stores the sum of each vector's lanes, which must fit. Four at once share their shuffles. */
 SPF_VINLINE void spf_vstore_sums_i32(int32_t to[4], const spf_vi32 vectors[4])
 {
-    typedef int32_t four __attribute__((vector_size(16)));
-    four v[4];
+    spf_i32x4 v[4];
 #pragma GCC unroll 4
-    for (int i = 0; i < 4; i++) {
-        union {
-            spf_vi32 whole;
-            four parts[SPF_VBYTES / 16];
-        } split = {vectors[i]};
-        v[i] = split.parts[0];
-        for (int part = 1; part < SPF_VBYTES / 16; part++)
-            v[i] += split.parts[part];
-    }
-    four a = __builtin_shufflevector(v[0], v[1], 0, 4, 1, 5) +
-             __builtin_shufflevector(v[0], v[1], 2, 6, 3, 7);
-    four b = __builtin_shufflevector(v[2], v[3], 0, 4, 1, 5) +
-             __builtin_shufflevector(v[2], v[3], 2, 6, 3, 7);
-    four sums =
+    for (int i = 0; i < 4; i++)
+        v[i] = spf_vfold_i32(vectors[i]);
+    spf_i32x4 a = __builtin_shufflevector(v[0], v[1], 0, 4, 1, 5) +
+                  __builtin_shufflevector(v[0], v[1], 2, 6, 3, 7);
+    spf_i32x4 b = __builtin_shufflevector(v[2], v[3], 0, 4, 1, 5) +
+                  __builtin_shufflevector(v[2], v[3], 2, 6, 3, 7);
+    spf_i32x4 sums =
         __builtin_shufflevector(a, b, 0, 1, 4, 5) + __builtin_shufflevector(a, b, 2, 3, 6, 7);
     memcpy(to, &sums, sizeof sums);
 }

@@ -74,6 +74,7 @@ SPF_VTYPE(f32, float)
 
 /* Sixteen bytes on every target, for shuffles. */
 typedef uint8_t spf_u8x16 __attribute__((vector_size(16)));
+typedef int32_t spf_i32x4 __attribute__((vector_size(16)));
 
 /* Defines spf_vNAME_T(a, b) as one x86 or NEON instruction. */
 #ifdef SPF_NEON
@@ -165,17 +166,23 @@ SPF_VINLINE spf_vi32 spf_vmadd_i16(spf_vi16 a, spf_vi16 b)
 #endif
 }
 
+/* Lane i is the sum of lanes i, i + 4, i + 8 and so on. */
+SPF_VINLINE spf_i32x4 spf_vfold_i32(spf_vi32 v)
+{
+    union {
+        spf_vi32 whole;
+        spf_i32x4 parts[SPF_VBYTES / 16];
+    } split = {v};
+    spf_i32x4 sum = split.parts[0];
+    for (int i = 1; i < SPF_VBYTES / 16; i++)
+        sum += split.parts[i];
+    return sum;
+}
+
 /* The sum of the lanes, which must fit. */
 SPF_VINLINE int32_t spf_vsum_i32(spf_vi32 v)
 {
-    typedef int32_t four __attribute__((vector_size(16)));
-    union {
-        spf_vi32 whole;
-        four parts[SPF_VBYTES / 16];
-    } split = {v};
-    four sum = split.parts[0];
-    for (int i = 1; i < SPF_VBYTES / 16; i++)
-        sum += split.parts[i];
+    spf_i32x4 sum = spf_vfold_i32(v);
     sum += __builtin_shufflevector(sum, sum, 2, 3, 0, 1);
     return sum[0] + sum[1];
 }
