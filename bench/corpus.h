@@ -6,7 +6,7 @@
 
 #include <spectroface/io.h>
 
-#include "detect/face.h"
+#include "face/face.h"
 #include "measure.h"
 
 enum {

@@ -1,4 +1,4 @@
-/* Usage: build/fit_align LIST > src/detect/align_stages.c
+/* Usage: build/fit_align LIST > src/face/align_stages.c
  *
  * Fits the registration cascade to the central faces of a list of photos. The shipped weights come
  * from protocols/strangers.csv. No landmarks are needed: the faces are congealed. Starting from the
@@ -13,7 +13,7 @@
 
 #include "core/error.h"
 #include "core/random.h"
-#include "detect/align.h"
+#include "face/align.h"
 
 enum { N = SPF_ALIGN_FEATURES, PARTS = SPF_MOVE_PARTS };
 
@@ -159,7 +159,7 @@ static spf_status fit(examples faces)
         SPF_TRY(learn(stage, faces, congealing[round], &random));
         congeal(faces, stage);
     }
-    printf("/* Written by tools/fit_align.c from %zu faces. */\n#include \"detect/align.h\"\n\n"
+    printf("/* Written by tools/fit_align.c from %zu faces. */\n#include \"face/align.h\"\n\n"
            "/* clang-format off */\n"
            "const spf_align_regressor spf_align_stages[SPF_ALIGN_STAGES][SPF_MOVE_PARTS] = {\n",
            faces.count);

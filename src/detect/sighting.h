@@ -3,8 +3,8 @@
 #define SPF_DETECT_SIGHTING_H
 
 #include "core/error.h"
-#include "detect/face.h"
 #include "detect/pyramid.h"
+#include "face/face.h"
 #include "image/resample.h"
 
 #define SPF_FAIL_CROWD() SPF_FAIL(SPF_ERR_LIMIT, "the photo has more than %d faces", SPF_MAX_FACES)

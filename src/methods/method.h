@@ -11,7 +11,7 @@
 
 #include <spectroface/eval.h>
 
-#include "detect/face.h"
+#include "face/face.h"
 #include "methods/options.h"
 #include "methods/roster.h"
 

@@ -3,7 +3,7 @@
 #ifndef SPF_TRACK_GLIMPSE_H
 #define SPF_TRACK_GLIMPSE_H
 
-#include "detect/face.h"
+#include "face/face.h"
 
 enum { SPF_GLIMPSE_SIDE = 32 };
 

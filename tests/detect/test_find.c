@@ -1,6 +1,6 @@
 /* Finding synthetic faces through the public calls. */
 #include "core/util.h"
-#include "detect/face.h"
+#include "face/face.h"
 #include "image/resample.h"
 #include "support/test.h"
 #include "synth/synth.h"

@@ -90,7 +90,7 @@ static void try_face(const fixture *self, const uint8_t *data, size_t length)
     expect(spf_face_encode(&sound, &size, faces[0]) == SPF_OK);
     uint8_t *record = altered(sound, &size, data, length);
     spf_face *face;
-    if (spf_face_decode(&face, (spf_span){record, size}) == SPF_OK) {
+    if (spf_face_decode(&face, record, size) == SPF_OK) {
         spf_face_check(NULL, face);
         describe(self->index.method, face);
     }

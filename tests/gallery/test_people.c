@@ -1,5 +1,5 @@
 /* Enrolling, listing, renaming and removing. */
-#include "detect/face.h"
+#include "face/face.h"
 #include "support/people.h"
 
 static void the_same_photo_is_enrolled_once_under_any_spelling(void **state)

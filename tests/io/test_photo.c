@@ -5,7 +5,7 @@
 
 #include "core/error.h"
 #include "core/parallel.h"
-#include "detect/face.h"
+#include "face/face.h"
 #include "support/test.h"
 #include "synth/synth.h"
 

@@ -2,7 +2,7 @@
 #ifndef SPF_ELASTIC_SPECTRA_H
 #define SPF_ELASTIC_SPECTRA_H
 
-#include "detect/face.h"
+#include "face/face.h"
 #include "methods/elastic/kernels.h"
 
 /* What is taken of a detected face: from the forehead to the chin, and from cheek to cheek. */

@@ -2,7 +2,7 @@
 #ifndef SPF_ELASTIC_TRAITS_H
 #define SPF_ELASTIC_TRAITS_H
 
-#include "detect/face.h"
+#include "face/face.h"
 #include "methods/elastic/outline.h"
 
 /* These move the fit of any two people, so the decision allows for them. */

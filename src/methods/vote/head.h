@@ -2,7 +2,7 @@
 #ifndef SPF_METHODS_VOTE_HEAD_H
 #define SPF_METHODS_VOTE_HEAD_H
 
-#include "detect/face.h"
+#include "face/face.h"
 #include "image/filter.h"
 #include "methods/options.h"
 #include "methods/vote/segment.h"

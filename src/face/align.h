@@ -1,8 +1,8 @@
 /* Registering a detected face: refining its position, size and roll. */
-#ifndef SPF_DETECT_ALIGN_H
-#define SPF_DETECT_ALIGN_H
+#ifndef SPF_FACE_ALIGN_H
+#define SPF_FACE_ALIGN_H
 
-#include "detect/face.h"
+#include "face/face.h"
 
 /* Moves the detector's pose in a grey photo to where the face fits the mean face best. On average
  * it keeps the detector's size and centre. It corrects a roll of up to about 25 degrees, and leaves

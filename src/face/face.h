@@ -1,6 +1,6 @@
 /* A face: what a gallery stores and what every method starts from. */
-#ifndef SPF_DETECT_FACE_H
-#define SPF_DETECT_FACE_H
+#ifndef SPF_FACE_FACE_H
+#define SPF_FACE_FACE_H
 
 #include <spectroface/face.h>
 #include <stdatomic.h>

@@ -1,7 +1,7 @@
 /* Registration, and the cutting of registered faces. */
 #include <spectroface/io.h>
 
-#include "detect/align.h"
+#include "face/align.h"
 #include "image/resample.h"
 #include "support/test.h"
 #include "synth/synth.h"

@@ -8,7 +8,7 @@
 
 #include "core/error.h"
 #include "core/util.h"
-#include "detect/align.h"
+#include "face/align.h"
 #include "image/resample.h"
 
 /* The crop around a detected face, and the most pixels that its box keeps a side. */

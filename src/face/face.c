@@ -1,5 +1,5 @@
 /* The life of a face, and the frames that methods take from it. */
-#include "detect/face.h"
+#include "face/face.h"
 
 #include <string.h>
 

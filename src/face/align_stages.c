@@ -1,5 +1,5 @@
 /* Written by tools/fit_align.c from 1998 faces. */
-#include "detect/align.h"
+#include "face/align.h"
 
 /* clang-format off */
 const spf_align_regressor spf_align_stages[SPF_ALIGN_STAGES][SPF_MOVE_PARTS] = {

@@ -6,7 +6,7 @@
  * divided by its surroundings, so the side that the light comes from matters little. The features
  * are folded about the face's axis, which halves the weights and moves a mirrored photo to the
  * mirrored pose. tools/fit_align.c fits the weights, with no labelled landmarks. */
-#include "detect/align.h"
+#include "face/align.h"
 
 #include <math.h>
 

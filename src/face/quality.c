@@ -14,7 +14,7 @@
 
 #include "core/error.h"
 #include "core/util.h"
-#include "detect/face.h"
+#include "face/face.h"
 #include "image/resample.h"
 
 enum { SIDE = 32, REACH = 3, MIN_SIZE = 32, MIN_LIGHT = 36, MIN_CONTRAST = 8 };
