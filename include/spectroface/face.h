@@ -16,6 +16,11 @@ typedef enum spf_face_choice {
     SPF_FACE_DOMINANT /* the only or clearly largest one; SPF_ERR_FACE if several compare */
 } spf_face_choice;
 
+typedef enum spf_detector {
+    SPF_DETECTOR_CASCADE, /* needs no model, and sees grey only */
+    SPF_DETECTOR_NETWORK  /* needs the models, and keeps a face's colour for the network method */
+} spf_detector;
+
 typedef struct spf_find_options {
     bool cropped;           /* the image is already one face, so detect nothing; default false */
     spf_face_choice choice; /* default SPF_FACE_ALL */
