@@ -20,6 +20,7 @@ data:
 
 test:
 	@tools/packages.sh build test bench
+	@tools/venv.sh $(BUILD)
 	@$(CONFIGURE) -DSPF_TESTS=ON
 	@cmake --build $(BUILD)
 	ctest --test-dir $(BUILD) --output-on-failure --timeout 900 -j $$(nproc)

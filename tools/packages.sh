@@ -13,11 +13,12 @@ packages_of() {
     build)
         echo gcc libc6-dev cmake ninja-build pkg-config libsqlite3-dev libutf8proc-dev \
             libxxhash-dev libopenblas-dev liblapacke-dev opencv-data libexpat1-dev libvips-dev \
-            libjpeg-dev libpng-dev libexif-dev libcsv-dev libjansson-dev
+            libjpeg-dev libpng-dev libexif-dev libcsv-dev libjansson-dev libmicrohttpd-dev \
+            libcurl4-openssl-dev tzdata
         heif_plugin libheif-plugin-libde265
         ;;
     test)
-        echo libcmocka-dev ffmpeg curl unzip
+        echo libcmocka-dev ffmpeg curl unzip python3-venv chromium openssl
         heif_plugin libheif-plugin-x265
         ;;
     data) echo curl ca-certificates unzip ;;
