@@ -1,4 +1,9 @@
-/* Fitting each method's basis; the formulae are at the top of subspace.c. */
+/* Fitting each method's basis; the formulae are at the top of subspace.c.
+ *
+ * No more features are kept than the rank allows. Where there are no axes at all, as with one
+ * person or equal photos, seeded random ones keep the distance meaningful. Two people lie at Z and
+ * -Z, which Z Z' cannot tell apart, so the covariance methods then use M M'. Where the mean has no
+ * rounding error, as for 2, 4 or 8 photos, noise=round-off takes the seeded noise. */
 #include <math.h>
 
 #include "methods/subspace/scatter.h"

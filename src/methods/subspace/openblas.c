@@ -5,7 +5,10 @@
  *
  * Its results change in the last bits with its thread count, which is one setting for the whole
  * process, and its builds without threads have no locks. So calls take turns, each on one thread,
- * and put back the count that the rest of the program chose. */
+ * and put back the count that the rest of the program chose.
+ *
+ * It picks its kernels by CPU, unless OPENBLAS_CORETYPE is set, so a basis can differ in its last
+ * bits between machines. With a stored basis, scores are the same everywhere. */
 #include "methods/subspace/openblas.h"
 
 #include <dlfcn.h>

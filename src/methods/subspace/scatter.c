@@ -11,7 +11,8 @@
  *
  * Direct LDA is from Yang, Yu and Kunz, "An Efficient LDA Algorithm for Face Recognition", 2000;
  * equation numbers are Zhu and Sung's. The ridge is ours: without it, two photos a person leave
- * Z' Sw Z nearly singular. */
+ * Z' Sw Z nearly singular. It adds `ridge` times the within-person variance of one pixel to the
+ * diagonal of Sw. A person counts in Sb once for each photo. */
 #include "methods/subspace/scatter.h"
 
 #include <math.h>

@@ -9,7 +9,8 @@
  *
  * A mean moves smoothly with the picture, where the best edge would jump from one photo to the
  * next, and it rests on the ellipse where there is no edge. The masks fade out, since a hard border
- * would put its own frequencies into every spectrum. */
+ * would put its own frequencies into every spectrum. What lies between the two outlines counts as
+ * hair, and also holds the ears and some of the neck. */
 #include "methods/vote/segment.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-/* The 13-feature vote of the voting paper (see docs/vote.md).
+/* The 13-feature vote of the voting paper (see docs/papers.md).
  *
  * Twelve features are the spectrofaces of regions of the head, and the thirteenth is its texture.
  * Each votes for the person of its nearest photo, by Euclidean distance, and a strong pair that
@@ -9,7 +9,15 @@
  *     votes + 1/2 for the winner + 1 / (4 + the mean over features of log(1 + distance^2))
  *
  * The last term, for the person's best photo, is at most 1/4, so it only orders equal votes. Its
- * logarithms make the features' different scales irrelevant. */
+ * logarithms make the features' different scales irrelevant.
+ *
+ * What our choices are worth, as rank-1 in percent in experiments 1 and 2:
+ *
+ *                         orl            yale            caltech
+ *     segment=off         89.44, 89.17    98.00, 98.00   96.70, 96.23
+ *     padding=off         87.78, 86.11   100.00, 98.00   96.23, 96.23
+ *     lbp-counts=plain    88.61, 86.67    99.33, 97.33   97.64, 97.64
+ *     offset=1            86.39, 82.78    98.67, 96.67   98.11, 96.23 */
 #include <math.h>
 #include <stdio.h>
 
