@@ -5,13 +5,13 @@
 
 #include "image/grey.h"
 
-enum { SPF_MAX_WINDOW = 63, SPF_MEDIAN_WINDOW = 5 };
+enum { SPF_MAX_WINDOW = 63 };
 
 /* The least and the greatest value in each window. */
 spf_status spf_erode(spf_grey dst, spf_image src, int window, spf_isa isa);
 spf_status spf_dilate(spf_grey dst, spf_image src, int window, spf_isa isa);
 
-/* The median of each window of SPF_MEDIAN_WINDOW. */
+/* The median of each 5 x 5 window. */
 spf_status spf_median(spf_grey dst, spf_image src, spf_isa isa);
 
 /* A Gaussian blur whose deviation is 0.15 window + 0.35 pixels, as is usual for a given window. */
@@ -25,10 +25,6 @@ void spf_subtract(spf_grey dst, spf_image a, spf_image b, spf_isa isa);
 
 /* src where the mask is 255, `fill` where it is 0, and a mixture in between. */
 void spf_apply_mask(spf_grey dst, spf_image src, spf_image mask, uint8_t fill, spf_isa isa);
-
-typedef struct spf_range {
-    uint8_t low, high;
-} spf_range;
 
 /* The least and the greatest pixel of an image with no gap between rows. */
 spf_range spf_image_range(spf_image image, spf_isa isa);

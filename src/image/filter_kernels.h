@@ -3,8 +3,10 @@
 #ifndef SPF_IMAGE_FILTER_KERNELS_H
 #define SPF_IMAGE_FILTER_KERNELS_H
 
-#include "image/filter.h"
+#include "image/grey.h"
 #include "simd/isa.h"
+
+enum { SPF_MEDIAN_WINDOW = 5 };
 
 /* Daubechies' D4 low-pass filter at unit gain, in 1/32768: (1 + r, 3 + r, 3 - r, 1 - r) / 8 with r
  * the root of 3. */

@@ -17,6 +17,11 @@ typedef struct spf_rect {
     float x, y, width, height;
 } spf_rect;
 
+/* Grey levels from `low` to `high`. */
+typedef struct spf_range {
+    uint8_t low, high;
+} spf_range;
+
 /* Uninitialised pixels with no gap between rows. Release with free(out->pixels). */
 spf_status spf_grey_create(spf_grey *out, int width, int height);
 

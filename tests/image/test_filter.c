@@ -98,7 +98,7 @@ static void assert_filter(filter_fn *filter, rule_fn *rule, int window, double t
 
 static spf_status median(spf_grey dst, spf_image src, int window, spf_isa isa)
 {
-    assert_int_equal(window, SPF_MEDIAN_WINDOW);
+    assert_int_equal(window, 5);
     return spf_median(dst, src, isa);
 }
 
