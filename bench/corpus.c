@@ -184,8 +184,8 @@ spf_face *bench_detected(size_t person)
 
 spf_face *bench_person(size_t person)
 {
-    static spf_face *faces[BENCH_CROWD];
-    g_assert(person < BENCH_CROWD);
+    static spf_face *faces[BENCH_PEOPLE];
+    g_assert(person < BENCH_PEOPLE);
     if (faces[person])
         return faces[person];
     const bench_set *set = bench_crops();
@@ -210,7 +210,7 @@ spf_face *const *bench_probes(bench_kind kind)
 
 const spf_image *bench_pictures(size_t count)
 {
-    static spf_image pictures[BENCH_CROWD];
+    static spf_image pictures[BENCH_PEOPLE];
     for (size_t i = 0; i < count; i++)
         pictures[i] = spf_face_image(bench_person(i));
     return pictures;

@@ -11,7 +11,7 @@
 
 enum {
     BENCH_PROBES = 32,
-    BENCH_CROWD = 10000,
+    BENCH_PEOPLE = 10000,
     BENCH_WIDTH = 92, /* of a cropped face */
     BENCH_HEIGHT = 112
 };
@@ -41,7 +41,7 @@ spf_face *bench_load(const char *path, bool cropped, spf_face_choice choice);
 /* A detected face's inner part as a cropped face, of the kind that OpenCV's recognisers take. */
 spf_face *bench_recrop(const spf_face *face, int width, int height);
 
-/* Cropped faces of different people, for a person below BENCH_CROWD: first bench_crops()'s, then
+/* Cropped faces of different people, for a person below BENCH_PEOPLE: first bench_crops()'s, then
  * those of bench_detected(), then synthetic ones. On loan. */
 spf_face *bench_person(size_t person);
 

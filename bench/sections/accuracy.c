@@ -1,5 +1,5 @@
 /* Rank-1 with one photo enrolled. OpenCV's recognisers are given the faces that we found and
- * registered, which serves them better than its own detector's boxes. This section times nothing,
+ * aligned, which serves them better than its own detector's boxes. This section times nothing,
  * so it uses every core. */
 #include <glib.h>
 #include <stdatomic.h>

@@ -118,17 +118,17 @@ void bench_threads(void)
         return;
     }
     const char *photos = bench_photo_folder(400), *crops = bench_crop_folder(1000);
-    const char *crowd = bench_gallery(1000);
+    const char *large = bench_gallery(1000);
     bench_pin(false);
     bench_table("Two threads against one, as whole processes",
                 "Batch | One thread | Two threads | Ratio");
     compare_threads("`identify` 400 JPEG photos among 10", bench_command_job,
                     bench_text("identify %s %s", bench_staff(), photos));
     compare_threads("`identify` 1,000 crops among 1,000", bench_command_job,
-                    bench_text("identify %s %s", crowd, crops));
+                    bench_text("identify %s %s", large, crops));
     compare_threads("`enroll` 1,000 crops", enroll_job, bench_text("%s --cropped", crops));
     compare_threads("`duplicates` among 1,000", bench_command_job,
-                    bench_text("duplicates %s", crowd));
+                    bench_text("duplicates %s", large));
 }
 
 void bench_reproduce(void)

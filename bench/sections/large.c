@@ -18,17 +18,17 @@ static spf_status render(void *first, size_t i)
 
 static spf_face *face_of(size_t person)
 {
-    return person < BENCH_CROWD ? bench_person(person) : batch[person % BATCH];
+    return person < BENCH_PEOPLE ? bench_person(person) : batch[person % BATCH];
 }
 
 /* Returns the seconds that enrolment took, without those for making the faces. */
 static double grow(size_t first, size_t end)
 {
     double seconds = 0;
-    bench_pictures(SPF_MIN(end, BENCH_CROWD));
+    bench_pictures(SPF_MIN(end, BENCH_PEOPLE));
     spf_gallery *gallery = bench_open(path, NULL, SPF_ISA_BEST);
     for (; first < end; first += BATCH) {
-        if (first >= BENCH_CROWD) {
+        if (first >= BENCH_PEOPLE) {
             bench_pin(false);
             BENCH_OK(spf_parallel_for(&(spf_runtime){0}, BATCH, render, &first));
             bench_pin(true);
@@ -85,7 +85,7 @@ static void show_size(size_t people, double enrol_seconds)
     bench_time times[SPF_COUNT(changes)];
     bench_race(times, changes, SPF_COUNT(changes));
     const char *duplicates =
-        people <= BENCH_CROWD
+        people <= BENCH_PEOPLE
             ? bench_show_time(bench_once((bench_job){find_duplicates, &search, 1}))
             : "not run";
     spf_gallery_close(search.gallery);

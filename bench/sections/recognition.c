@@ -71,7 +71,7 @@ void bench_recognition(void)
     bench_row("Describe for `vote`, 13 features | %s",
               bench_versus_describe("vote", bench_probes(BENCH_MEMBERS)));
 
-    static const size_t sizes[] = {40, 1000, BENCH_CROWD};
+    static const size_t sizes[] = {40, 1000, BENCH_PEOPLE};
     for (size_t i = 0; i < SPF_COUNT(sizes); i++) {
         peer_model *model = peer_train_lbph(bench_pictures(sizes[i]), sizes[i]);
         compare_search(model, sizes[i]);

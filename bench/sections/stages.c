@@ -154,7 +154,7 @@ static void compare_steps(way *w, side sides[2])
     }
     compare("Decode the JPEG file", sides, decode_theirs, decode_ours);
     compare("Detect faces from 40 pixels", sides, detect_theirs, detect_ours);
-    compare("Cut out the face, which OpenCV does not register", sides, cut_theirs, cut_ours);
+    compare("Cut out the face, which OpenCV does not align", sides, cut_theirs, cut_ours);
     bench_row("Describe it | %s", bench_versus_describe(NULL, w->faces));
     bench_row("Describe it for `vote` | %s", bench_versus_describe("vote", w->faces));
     compare("Describe it and search 10 people", sides, search_theirs, search_ours);
