@@ -25,7 +25,8 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # Fused multiply-adds would make results differ between CPUs.
-set(SPF_FLAGS -Wall -Wextra -Wconversion -ffp-contract=off -fno-math-errno -D_DEFAULT_SOURCE)
+set(SPF_FLAGS -Wall -Wextra -Wconversion -ffp-contract=off -fno-math-errno -D_DEFAULT_SOURCE
+              -D_FILE_OFFSET_BITS=64)
 if(SPF_WERROR)
   list(APPEND SPF_FLAGS -Werror)
 endif()
@@ -37,6 +38,9 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+if(CMAKE_SIZEOF_VOID_P EQUAL 4)
+  link_libraries(atomic) # ARMv6, which Raspberry Pi OS targets, has no 64-bit atomic instructions
+endif()
 add_library(spf_openmp INTERFACE)
 if(SPF_OPENMP)
   find_package(OpenMP REQUIRED)

@@ -22,14 +22,20 @@ function(spf_kernel_target name target)
   target_compile_options(spf_kernels_${name} PRIVATE -DSPF_TARGET=${target} ${ARGN})
 endfunction()
 
+# Ask the compiler, as simd/isa.h does. CMAKE_SYSTEM_PROCESSOR names the kernel's CPU, which is
+# aarch64 under a 32-bit Raspberry Pi OS.
+include(CheckSymbolExists)
+check_symbol_exists(__x86_64__ "" SPF_X86_64)
+check_symbol_exists(__aarch64__ "" SPF_AARCH64)
+
 set(SPF_AVX2_FLAGS -mavx2 -mbmi -mbmi2)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+if(SPF_X86_64)
   set(SPF_TARGETS sse2 avx2 avx512)
   spf_kernel_target(sse2 sse2)
   spf_kernel_target(avx2 avx2 ${SPF_AVX2_FLAGS})
   spf_kernel_target(avx512 avx512 ${SPF_AVX2_FLAGS}
                     -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512vnni)
-elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+elseif(SPF_AARCH64)
   set(SPF_TARGETS neon)
   spf_kernel_target(neon neon)
 endif()

@@ -1,11 +1,12 @@
 #!/bin/sh
-# Usage: tools/packages.sh GROUP...
-# Installs the Debian or Ubuntu packages of those groups that are missing, and says so.
+# Usage: tools/packages.sh [--list | --missing] GROUP...
+# Installs the Debian or Ubuntu packages of those groups that are missing, and says so. The options
+# only print all of them, or the missing ones.
 set -eu
 
 # Later releases keep HEIC's codecs in packages of their own.
 heif_plugin() {
-    [ ! -d "/usr/lib/$(uname -m)-linux-gnu/libheif/plugins" ] || echo "$1"
+    ! ls -d /usr/lib/*/libheif/plugins >/dev/null 2>&1 || echo "$1"
 }
 
 packages_of() {
@@ -26,7 +27,8 @@ packages_of() {
     bench) echo g++ libopencv-contrib-dev libopencv-objdetect-dev libopencv-imgcodecs-dev ;;
     ci)
         echo git clang clang-format clang-tidy libclang-rt-dev libomp-dev shellcheck libsimde-dev
-        [ "$(uname -m)" != x86_64 ] || echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
+        [ "$(uname -m)" != x86_64 ] || echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user \
+            gcc-arm-linux-gnueabihf
         ;;
     *)
         echo "$0: there is no group $1" >&2
@@ -40,15 +42,28 @@ if ! command -v apt-get >/dev/null; then
     exit 0
 fi
 
-install_missing() {
-    missing=
+list() {
     for group; do
-        packages=$(packages_of "$group")
-        for package in $packages; do
-            dpkg-query -W -f '${Status}\n' "$package" 2>/dev/null | grep -q 'ok installed' ||
-                missing="$missing $package"
-        done
+        packages=$(packages_of "$group") || return
+        echo "$packages" | tr ' ' '\n'
     done
+}
+
+list_missing() {
+    packages=$(list "$@") || return
+    for package in $packages; do
+        dpkg-query -W -f '${Status}\n' "$package" 2>/dev/null | grep -q 'ok installed' ||
+            printf ' %s' "$package"
+    done
+}
+
+case $1 in
+--list) shift; list "$@"; exit ;;
+--missing) shift; list_missing "$@"; exit ;;
+esac
+
+install_missing() {
+    missing=$(list_missing "$@")
     [ -n "$missing" ] || exit 0
 
     echo "Installing missing packages:$missing"

@@ -68,21 +68,23 @@ run_examples() {
     if ldd "$2" | grep -E 'vips|jpeg|png|glib'; then fail "$2 links a codec library"; fi
 }
 
+# Usage: check_examples FOLDER
 # shellcheck disable=SC2046 # pkg-config gives several words
-check_examples() {
-    local examples=$source/examples
-    cmake -S "$examples" -B cmake -G Ninja -DCMAKE_PREFIX_PATH="$1" >/dev/null
+check_examples() (
+    cd "$(mktemp -d -p .)"
+    cmake -S "$1" -B cmake -G Ninja >/dev/null
     cmake --build cmake >/dev/null
     run_examples cmake/example_files cmake/example_camera
 
-    cc "$examples/files.c" -o files $(pkg-config --cflags --libs spectroface-io) -Wl,-rpath,"$2"
-    c++ -x c++ "$examples/camera.c" -o camera $(pkg-config --cflags --libs spectroface) -Wl,-rpath,"$2"
+    cc "$1/files.c" -o files $(pkg-config --cflags --libs spectroface-io)
+    c++ -x c++ "$1/camera.c" -o camera $(pkg-config --cflags --libs spectroface)
     run_examples ./files ./camera
 
-    cc "$examples/files.c" -o static \
-        $(pkg-config --cflags --libs --static spectroface-io | sed -E 's/-l(spectroface\w*)/-l:lib\1.a/g')
-    prints person-002 ./static files.db "$work/people" "$work/new/person-002/1.jpg"
-}
+    # The linker warns that a static program cannot load libraries.
+    cc -static "$1/files.c" -o static $(pkg-config --cflags --libs --static spectroface-io) \
+        2>link.log || fail "static linking failed: $(cat link.log)"
+    prints person-002 ./static static.db "$work/people" "$work/new/person-002/1.jpg"
+)
 
 # Usage: check_prefix PREFIX, in an empty folder
 check_prefix() {
@@ -91,7 +93,8 @@ check_prefix() {
     check_program "$1"
     check_headers "$1"
     check_libraries "$1" "$libdir"
-    check_examples "$1" "$libdir"
+    check_examples "$source/examples"
+    check_examples "$source/tests/install/examples-0.1.0" # never changed: they must keep working
 }
 
 # Small systems leave out the manuals as they install, so those are looked for in a listing.
@@ -125,11 +128,13 @@ try_package() {
 try_clone() {
     git clone --quiet "file://$source" "$work/clone"
     make -C "$work/clone" >/dev/null
-    cmake --install "$work/clone/build" --prefix "$work/prefix" >/dev/null
+    cmake --install "$work/clone/build" --prefix "$work/.local" >/dev/null
     rm -rf "$work/clone"
-    check_listing find "$work/prefix"
+    check_listing find "$work/.local"
     mkdir "$work/from-clone" && cd "$work/from-clone"
-    PKG_CONFIG_PATH=$(find "$work/prefix" -name pkgconfig) check_prefix "$work/prefix"
+    # With the manual's settings for a prefix of one's own, and no others.
+    HOME=$work eval "$(grep '^ *export .*~/.local' "$source/docs/install.md")"
+    check_prefix "$work/.local"
     echo "A build from a clone works."
 }
 
