@@ -11,6 +11,7 @@ static const cli_column columns[] = {
     {.key = "score"},
     {.key = "stranger_rate"},
     {"error", .style = CLI_NOT_IN_TABLE},
+    {"reason", .style = CLI_NOT_IN_TABLE},
     {0},
 };
 
@@ -22,7 +23,8 @@ static void print_row(char **paths, const char *status, const spf_answer *answer
                          {"status", json_string(status)},
                          {"score", cli_json_score(answer ? answer->candidates[0].score : NAN)},
                          {"stranger_rate", cli_json_score(answer ? answer->stranger_rate : NAN)},
-                         {"error", cli_json_text(error)}));
+                         {"error", cli_json_text(error)},
+                         {"reason", cli_json_reason(answer ? answer->reason : SPF_REASON_NONE)}));
     cli_rows_close(rows);
 }
 

@@ -3,7 +3,7 @@
 #include <glib.h>
 
 #include "core/random.h"
-#include "methods/method.h"
+#include "search/search.h"
 #include "sections.h"
 
 enum { PEOPLE = 100000 };
@@ -30,7 +30,7 @@ static void run_scan(void *context, size_t first)
     spf_hit best;
     for (size_t i = 0; i < s->count; i++)
         queries[i] = (spf_query){.probe = s->probes + (first + i) * s->method->probe_size,
-                                 .ranking = {&best, 0, 1}};
+                                 .ranking = {&best, .capacity = 1}};
     if (spf_method_search(queries, s->count, s->method, s->roster) != SPF_ERR_CANCELLED)
         bench_fail("scan", "the search did not stop at its shortlist");
     g_free(queries);

@@ -13,8 +13,14 @@ const cli_column cli_answer_columns[] = {
     {"box", .style = CLI_BOX},
     {.key = "candidates"},
     {"error", .style = CLI_NOT_IN_TABLE},
+    {"reason", .style = CLI_NOT_IN_TABLE},
     {0},
 };
+
+json_t *cli_json_reason(spf_reason reason)
+{
+    return cli_json_text(reason == SPF_REASON_NONE ? NULL : spf_reason_name(reason));
+}
 
 json_t *cli_answer_row(const char *file, const spf_face *face, const spf_answer *answer)
 {
@@ -31,7 +37,8 @@ json_t *cli_answer_row(const char *file, const spf_face *face, const spf_answer 
                    {"score", cli_json_score(best ? best->score : NAN)},
                    {"box", cli_json_box(spf_face_box(face))}, {"candidates", candidates},
                    {"stranger_rate", cli_json_score(answer->stranger_rate)},
-                   {"contested", json_boolean(answer->contested)});
+                   {"contested", json_boolean(answer->contested)},
+                   {"reason", cli_json_reason(answer->reason)});
 }
 
 const char *cli_faceless_status(const cli_photo *photo)
@@ -45,7 +52,7 @@ json_t *cli_faceless_row(const cli_photo *photo)
                    {"status", json_string(cli_faceless_status(photo))}, {"name", json_null()},
                    {"score", json_null()}, {"box", json_null()}, {"candidates", json_array()},
                    {"stranger_rate", json_null()}, {"contested", json_false()},
-                   {"error", cli_json_text(photo->error)});
+                   {"error", cli_json_text(photo->error)}, {"reason", json_null()});
 }
 
 void cli_explain_faceless(const cli_photo *photo)

@@ -7,6 +7,9 @@
 
 extern const cli_column cli_answer_columns[];
 
+/* Null for SPF_REASON_NONE. */
+json_t *cli_json_reason(spf_reason reason);
+
 json_t *cli_answer_row(const char *file, const spf_face *face, const spf_answer *answer);
 
 /* The row of a photo that failed or shows no face. */

@@ -35,8 +35,9 @@ typedef struct spf_gallery_info {
     char method[SPF_SPEC_SIZE]; /* the gallery's own */
     bool cropped;               /* its first photo was given already cropped */
     size_t people, photos;
-    bool site_calibrated; /* spf_gallery_calibrate() is in force for the gallery's own method */
-    int64_t revision;     /* differs after any change */
+    bool site_calibrated;  /* spf_gallery_calibrate() is in force for the gallery's own method */
+    int64_t revision;      /* differs after any change */
+    spf_detector detector; /* that suits the method which this handle searches with */
 } spf_gallery_info;
 
 SPF_API spf_status spf_gallery_describe(spf_gallery_info *out, spf_gallery *gallery);

@@ -11,6 +11,7 @@ typedef struct spf_method_info {
     const char *name, *summary;
     int version;               /* changes whenever its templates or calibration do */
     double lowest_false_match; /* that its calibration supports; 0 if it never says "match" */
+    spf_detector detector;     /* that finds faces as this method likes them */
 } spf_method_info;
 
 typedef struct spf_option_info {
@@ -19,11 +20,14 @@ typedef struct spf_option_info {
     char values[96];    /* what it accepts, such as "1..3" or "nn|nfl" */
 } spf_option_info;
 
-/* Walk the methods and their options from index 0 until false. The default method is first. */
+/* The spec of the method that a new gallery gets, and that NULL stands for. */
+SPF_API const char *spf_method_default(void);
+
+/* Walk the methods and their options from index 0 until false. */
 SPF_API bool spf_method_at(spf_method_info *out, size_t method);
 SPF_API bool spf_method_option_at(spf_option_info *out, size_t method, size_t option);
 
-/* Checks a spec and describes its method. `out` may be NULL. */
+/* Checks a spec and describes its method, without loading any model. `out` may be NULL. */
 SPF_API spf_status spf_method_check(spf_method_info *out, const char *spec);
 
 /* Writes a spec as galleries and reports spell it: without options at their default. */

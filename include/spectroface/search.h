@@ -16,6 +16,21 @@ typedef enum spf_verdict {
 /* "unknown", "match" or "nearest"; NULL for any other value. */
 SPF_API const char *spf_verdict_name(spf_verdict verdict);
 
+/* Why a verdict is SPF_UNKNOWN. */
+typedef enum spf_reason {
+    SPF_REASON_NONE,            /* it is not */
+    SPF_REASON_NO_FACE,         /* the picture does not look like a face */
+    SPF_REASON_OBSCURED,        /* too little of the face shows */
+    SPF_REASON_CONTESTED,       /* two people fit about equally */
+    SPF_REASON_UNLIKE,          /* nobody fits well enough */
+    SPF_REASON_NOBODY_ENROLLED, /* the gallery is empty */
+    SPF_REASON_SEEN_TWICE       /* another face in the photo fits the same person better */
+} spf_reason;
+
+/* "none", "not_a_face", "obscured", "contested", "unlike", "nobody_enrolled" or "seen_twice"; NULL
+ * for any other value. */
+SPF_API const char *spf_reason_name(spf_reason reason);
+
 typedef struct spf_candidate {
     char name[SPF_NAME_SIZE];
     double score;  /* higher is more alike */
@@ -29,6 +44,7 @@ typedef struct spf_answer {
     bool contested;       /* the first two candidates fit about equally, so both are listed */
     size_t count;         /* of candidates; 0 only if nobody is enrolled */
     spf_candidate *candidates; /* best first */
+    spf_reason reason;
 } spf_answer;
 
 SPF_API void spf_answers_clear(spf_answer *answers, size_t count);

@@ -2,6 +2,8 @@
 #ifndef SPF_EVAL_CAST_H
 #define SPF_EVAL_CAST_H
 
+#include <spectroface/eval.h>
+
 #include "methods/method.h"
 
 #define SPF_NOBODY UINT32_MAX

@@ -6,6 +6,7 @@
 #include "core/util.h"
 #include "eval/rates.h"
 #include "eval/run.h"
+#include "methods/vote/vote.h"
 
 enum { MOST_RUNS = 100000, RUNS_A_THREAD = 5 };
 
@@ -96,8 +97,7 @@ static spf_status start_report(job *work, const char *spec, const spf_protocol *
     spf_status status =
         spf_rule_make(&work->rule, method, protocol->false_match, SPF_IDENTIFY_FALSE_MATCH);
     memcpy(report->method, method->spec, sizeof report->method);
-    memcpy(report->voter_number, method->voter_number, sizeof report->voter_number);
-    report->voters = method->voters;
+    report->voters = spf_vote_voters(report->voter_number, method);
     report->runs = protocol->runs;
     report->false_match = work->rule.false_match;
     spf_method_free(method);

@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "core/util.h"
+#include "methods/vote/vote.h"
 #include "search/batch.h"
 #include "search/index.h"
 
@@ -48,8 +49,9 @@ static spf_status record_trial(void *context, size_t index, const spf_query *que
             trial->rank = i + 1;
             trial->own = work->draw.enrolled[hits[i].photo];
         }
-    for (size_t v = 0; v < work->index.method->voters; v++)
-        work->voter_hits[v] += query->votes[v] == person;
+    size_t voters = spf_vote_voters((int[SPF_MAX_VOTERS]){0}, work->index.method);
+    for (size_t v = 0; v < voters && query->ranking.count > 0; v++)
+        work->voter_hits[v] += spf_vote_choices(query)[v] == person;
     return SPF_OK;
 }
 

@@ -1,6 +1,7 @@
 /* Fitting a site's correction (search/decision.c). Every photo plays a stranger, by being searched
  * for with its own person left out. A photo of somebody who has another one enrolled also plays a
  * member, which shows what the new threshold costs. */
+#include <spectroface/eval.h>
 #include <string.h>
 
 #include "core/error.h"

@@ -114,7 +114,11 @@ static spf_status describe(spf_gallery_info *out, const spf_transaction *transac
         .revision = settings->revision,
     };
     memcpy(out->method, method->spec, sizeof out->method);
+    spf_method_info searching = method->class->info;
     spf_method_free(method);
+    if (*transaction->gallery->method)
+        SPF_TRY(spf_method_check(&searching, transaction->gallery->method));
+    out->detector = searching.detector;
     return spf_store_count(&out->people, &out->photos, transaction->store);
 }
 

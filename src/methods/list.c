@@ -11,3 +11,8 @@ const spf_method_class *const spf_method_classes[] = {
     &spf_covariance_class,  &spf_covariance_lda_class,
     &spf_error_face_class,  NULL,
 };
+
+const char *spf_method_default(void)
+{
+    return spf_elastic_class.info.name;
+}

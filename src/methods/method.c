@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
+#include <xxhash.h>
 
 #include "core/error.h"
 #include "core/util.h"
@@ -63,15 +64,16 @@ static void settle_sizes(spf_method *method)
 {
     method->code_size = spf_round_up(method->code_size, SPF_ALIGN);
     method->detail_size = spf_round_up(method->detail_size, SPF_ALIGN);
+    method->extra_size = spf_round_up(method->extra_size, SPF_ALIGN);
     method->probe_size =
         method->class->prepare ? spf_round_up(method->probe_size, SPF_ALIGN) : method->code_size;
 }
 
-spf_status spf_method_create(spf_method **out, const char *spec, spf_isa isa)
+spf_status spf_method_parse(spf_method **out, const char *spec, spf_isa isa)
 {
     *out = NULL;
     if (!spec)
-        spec = spf_method_classes[0]->info.name;
+        spec = spf_method_default();
     if (strnlen(spec, SPF_SPEC_SIZE) == SPF_SPEC_SIZE)
         return SPF_FAIL(SPF_ERR_LIMIT, "a method's spec has at most %d bytes", SPF_SPEC_SIZE - 1);
     size_t length = strcspn(spec, ":");
@@ -85,17 +87,29 @@ spf_status spf_method_create(spf_method **out, const char *spec, spf_isa isa)
     *method = (spf_method){.class = class, .isa = spf_isa_resolve(isa)};
     method->state = memset((char *)method + head, 0, class->state_size);
     snprintf(method->spec, sizeof method->spec, "%s", class->info.name);
-    spf_status status = spf_options_parse(method->state, method->spec, class->options,
-                                          spec + length + (spec[length] == ':'));
+    spf_status status = spf_options_parse(method->state, method->spec, method->template_spec,
+                                          class->options, spec + length + (spec[length] == ':'));
     if (status == SPF_OK)
         status = class->init(method);
     if (status != SPF_OK) {
         spf_method_free(method);
         return status;
     }
-    settle_sizes(method);
     *out = method;
     return SPF_OK;
+}
+
+spf_status spf_method_create(spf_method **out, const char *spec, spf_isa isa)
+{
+    SPF_TRY(spf_method_parse(out, spec, isa));
+    spf_method *method = *out;
+    spf_status status = method->class->open ? method->class->open(method) : SPF_OK;
+    settle_sizes(method);
+    if (status != SPF_OK) {
+        spf_method_free(method);
+        *out = NULL;
+    }
+    return status;
 }
 
 void spf_method_free(spf_method *method)
@@ -108,7 +122,7 @@ void spf_method_free(spf_method *method)
 spf_status spf_method_check(spf_method_info *out, const char *spec)
 {
     spf_method *method;
-    SPF_TRY(spf_method_create(&method, spec, SPF_ISA_BEST));
+    SPF_TRY(spf_method_parse(&method, spec, SPF_ISA_BEST));
     if (out)
         *out = method->class->info;
     spf_method_free(method);
@@ -119,7 +133,7 @@ spf_status spf_method_normalise(char out[SPF_SPEC_SIZE], const char *spec)
 {
     SPF_REQUIRE(out);
     spf_method *method;
-    SPF_TRY(spf_method_create(&method, spec, SPF_ISA_BEST));
+    SPF_TRY(spf_method_parse(&method, spec, SPF_ISA_BEST));
     memcpy(out, method->spec, SPF_SPEC_SIZE);
     spf_method_free(method);
     return SPF_OK;
@@ -168,18 +182,11 @@ spf_status spf_method_prepare(void *probe, const spf_method *method, const spf_f
     return method->class->describe(probe, NULL, method, face);
 }
 
-spf_status spf_method_search(spf_query *queries, size_t count, const spf_method *method,
-                             const spf_roster *roster)
+uint64_t spf_method_stamp(const spf_method *method)
 {
-    for (spf_query *query = queries; query < queries + count; query++) {
-        query->ranking.count = 0;
-        query->stranger_rate = 1;
-        query->contested = false;
-        memset(query->votes, 0, sizeof query->votes);
-    }
-    if (roster->photos > 0)
-        SPF_TRY(method->class->search(queries, count, method, roster));
-    for (size_t i = 0; i < count; i++)
-        spf_ranking_sort(&queries[i].ranking);
-    return SPF_OK;
+    char text[SPF_SPEC_SIZE + SPF_MODEL_HASH_SIZE];
+    int length = snprintf(text, sizeof text, "%s%s", method->template_spec, method->model);
+    uint64_t stamp =
+        XXH3_64bits_withSeed(text, (size_t)length, (uint64_t)method->class->info.version);
+    return stamp ? stamp : 1;
 }

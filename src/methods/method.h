@@ -9,11 +9,10 @@
 #ifndef SPF_METHODS_METHOD_H
 #define SPF_METHODS_METHOD_H
 
-#include <spectroface/eval.h>
-
 #include "face/face.h"
 #include "methods/options.h"
 #include "methods/roster.h"
+#include "methods/score.h"
 
 typedef struct spf_method spf_method;
 
@@ -25,24 +24,25 @@ typedef struct spf_face_source {
     void *context;
 } spf_face_source;
 
-/* One search. The fields after `ranking` start as 1, false and 0. */
+/* One search. */
 typedef struct spf_query {
     const void *probe;
     uint32_t skip_from, skip_to; /* search as if these photos were not enrolled: none, one photo or
-                                    one person's, and never all */
+                                    one person's */
     bool exhaustive;             /* score everybody, with no shortlist */
     spf_ranking ranking; /* offer each person scored, once. Nothing may depend on its capacity. */
+    void *extra;         /* NULL, or room for the method's `extra_size` bytes about this search */
 
-    /* For a calibrated method, about its best candidate. */
-    double stranger_rate; /* how often a stranger would score this high in such a roster */
-    bool contested;       /* the runner-up fits about as well */
-
-    uint32_t votes[SPF_MAX_VOTERS]; /* the person whom each of the method's voters chose */
+    /* Results of a recogniser. Other methods leave 0, 1 and false. */
+    spf_pair_score best, rival; /* of the first two people; -INFINITY for nobody */
+    double stranger_rate;       /* how often a stranger would score this high in such a roster */
+    bool contested;             /* the runner-up fits about as well */
 } spf_query;
 
-static inline bool spf_query_skips(const spf_query *query, size_t photo)
+static inline bool spf_query_skips(const spf_query *query, const spf_roster *roster, size_t photo)
 {
-    return photo >= query->skip_from && photo < query->skip_to;
+    return (photo >= query->skip_from && photo < query->skip_to) ||
+           spf_roster_removed(roster, roster->person[photo]);
 }
 
 typedef struct spf_method_class {
@@ -50,9 +50,11 @@ typedef struct spf_method_class {
     const spf_option *options; /* ends with a NULL name */
     size_t state_size;         /* method->state: zeroed, aligned, then given the options' values */
 
-    /* Checks the options together, builds tables, and sets the method's sizes. */
+    /* Checks the options together. It reads no file and does no slow work. */
     spf_status (*init)(spf_method *method);
-    /* Optional. Releases what the state holds, also after a failed init. */
+    /* Optional. Loads what the method needs, such as a model, before any face is described. */
+    spf_status (*open)(spf_method *method);
+    /* Optional. Releases what the state holds, also after a failed init or open, or no open. */
     void (*release)(spf_method *method);
 
     /* Both or neither, for a method that is fitted to the enrolled faces, of which there is at
@@ -69,7 +71,16 @@ typedef struct spf_method_class {
     /* Optional. Writes a probe; without it, a face's code is its probe. */
     spf_status (*prepare)(void *probe, const spf_method *method, const spf_face *face);
 
-    /* Answers up to SPF_QUERY_BATCH queries, each as if it came alone. The roster is not empty. */
+    /* A recogniser has these two, and search/search.c runs them. `scan` writes the similarity of
+     * the probe to each of up to SPF_SCAN_BATCH codes, which is less than 2^24 in size and picks
+     * the shortlist. `match` scores one photo in full; `detail` is NULL if the method has none. */
+    void (*scan)(int32_t *out, const spf_method *method, const void *probe, const uint8_t *codes,
+                 size_t count);
+    spf_pair_score (*match)(const spf_method *method, const void *probe, const void *code,
+                            const void *detail);
+
+    /* Any other method has this. It answers up to SPF_QUERY_BATCH queries, each as if it came
+     * alone. The roster is not empty. */
     spf_status (*search)(spf_query *queries, size_t count, const spf_method *method,
                          const spf_roster *roster);
 
@@ -81,25 +92,36 @@ typedef struct spf_method_class {
                              const spf_face *face, spf_picture_fn *receive, void *user);
 } spf_method_class;
 
-enum { SPF_QUERY_BATCH = 32 };
+enum {
+    SPF_QUERY_BATCH = 32,
+    SPF_SCAN_BATCH = 64, /* codes that stay in the first-level cache while each query reads them */
+    SPF_MODEL_HASH_SIZE = 65 /* SHA-256 in hexadecimal, and a NUL */
+};
 
 struct spf_method {
     const spf_method_class *class;
     char spec[SPF_SPEC_SIZE]; /* one spelling: the options that differ from their presets */
+    char template_spec[SPF_SPEC_SIZE]; /* the same without options that do not shape a template */
     spf_isa isa;
     void *state;
 
-    /* Set by init or load. Sizes are in bytes, and are then rounded up to SPF_ALIGN. */
+    /* Set by init, open or load. Sizes are in bytes, and are then rounded up to SPF_ALIGN. */
     size_t code_size, detail_size;
-    size_t probe_size;                /* only with `prepare` */
-    size_t voters;                    /* how many of a query's `votes` it sets */
-    int voter_number[SPF_MAX_VOTERS]; /* the paper's number for each */
+    size_t probe_size; /* only with `prepare` */
+    size_t extra_size; /* of a query's `extra` */
+    size_t shortlist;  /* people to match among up to 100, at least 2; or 0 for everybody */
+    const spf_rate_table *calibration; /* NULL if the method only names the nearest person */
+    char model[SPF_MODEL_HASH_SIZE];   /* the hash of its model's file, or empty */
 };
 
-/* Ends with NULL. The default method is first. */
+/* Ends with NULL. */
 extern const spf_method_class *const spf_method_classes[];
 
+/* A method that is ready for faces: spf_method_parse(), then the class's `open`. */
 spf_status spf_method_create(spf_method **out, const char *spec, spf_isa isa);
+
+/* Loads nothing, so the result tells only its class and specs. */
+spf_status spf_method_parse(spf_method **out, const char *spec, spf_isa isa);
 void spf_method_free(spf_method *method);
 
 /* Whether a normalised spec names the same method, whatever its options. */
@@ -117,8 +139,8 @@ spf_status spf_method_describe(void *code, void *detail, const spf_method *metho
                                const spf_face *face);
 spf_status spf_method_prepare(void *probe, const spf_method *method, const spf_face *face);
 
-/* Runs the method's search and sorts each ranking. */
-spf_status spf_method_search(spf_query *queries, size_t count, const spf_method *method,
-                             const spf_roster *roster);
+/* Two methods make the same templates if this is the same. It covers the version, the model and the
+ * options that shape a template, and is never 0. */
+uint64_t spf_method_stamp(const spf_method *method);
 
 #endif

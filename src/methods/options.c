@@ -4,11 +4,12 @@
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "core/error.h"
 #include "core/util.h"
 
-typedef char value_text[SPF_OPTION_TEXT_SIZE];
+typedef char value_text[SPF_OPTION_PATH_SIZE];
 
 /* Reads a number within the option's range and moves *text past it. */
 static bool read_int(int *out, const char **text, const spf_option *option)
@@ -47,6 +48,17 @@ static int find_word(const char *word, const char *list)
     return -1;
 }
 
+/* A gallery keeps its spec, and may be opened from any folder. */
+static bool read_path(char *field, value_text spelling, const spf_option *option, const char *text)
+{
+    value_text folder = "";
+    if (*text != '/' && strcmp(text, option->preset) != 0 && !getcwd(folder, sizeof folder))
+        return false;
+    int length = snprintf(spelling, sizeof(value_text), "%s%s%s", folder, *folder ? "/" : "", text);
+    memcpy(field, spelling, strlen(spelling) + 1);
+    return length < (int)sizeof(value_text) && !strchr(spelling, ',');
+}
+
 /* Stores the value in `field`, and its one spelling in `spelling`. */
 static bool read_value(void *field, value_text spelling, const spf_option *option, const char *text)
 {
@@ -70,8 +82,9 @@ static bool read_value(void *field, value_text spelling, const spf_option *optio
         snprintf(spelling, sizeof(value_text), "%s", place % 2 == 1 ? "on" : "off");
         return place >= 0;
     case SPF_OPTION_TEXT:
-        snprintf(field, sizeof(value_text), "%s", text);
-        return true;
+        return snprintf(field, SPF_OPTION_TEXT_SIZE, "%s", text) < SPF_OPTION_TEXT_SIZE;
+    case SPF_OPTION_PATH:
+        return read_path(field, spelling, option, text);
     }
     return false;
 }
@@ -96,6 +109,16 @@ static spf_status no_such_option(const char *method, const spf_option *options, 
     return SPF_ERR_ARGUMENT;
 }
 
+/* Drops spaces and capitals, in place. */
+static void simplify(char *text)
+{
+    char *out = text;
+    for (; *text; text++)
+        if (*text != ' ')
+            *out++ = (char)tolower((unsigned char)*text);
+    *out = '\0';
+}
+
 /* Cuts `text` up, and points given[i] at the value written for option i. */
 static spf_status split(const char **given, char *text, const char *method,
                         const spf_option *options)
@@ -105,11 +128,16 @@ static spf_status split(const char **given, char *text, const char *method,
         char *value = name + strcspn(name, "=");
         if (*value)
             *value++ = '\0';
+        simplify(name);
+        if (!*name && !*value)
+            continue;
         size_t i = 0;
         while (options[i].name && strcmp(options[i].name, name) != 0)
             i++;
         if (!options[i].name)
             return no_such_option(method, options, name);
+        if (options[i].type != SPF_OPTION_PATH)
+            simplify(value);
         if (given[i] || !*value)
             return SPF_FAIL(SPF_ERR_ARGUMENT, "%s needs one value for %s, as in %s=%s", method,
                             name, name, options[i].preset);
@@ -118,35 +146,44 @@ static spf_status split(const char **given, char *text, const char *method,
     return SPF_OK;
 }
 
-spf_status spf_options_parse(void *state, char spec[SPF_SPEC_SIZE], const spf_option *options,
+static spf_status append(char spec[SPF_SPEC_SIZE], const char *name, const char *value)
+{
+    size_t length = strlen(spec), room = SPF_SPEC_SIZE - length;
+    if (snprintf(spec + length, room, "%c%s=%s", strchr(spec, ':') ? ',' : ':', name, value) >=
+        (int)room)
+        return SPF_FAIL(SPF_ERR_LIMIT, "the method's options are too long");
+    return SPF_OK;
+}
+
+static spf_status wrong_value(const char *spec, const spf_option *option, const char *value)
+{
+    spf_option_info info;
+    spf_option_describe(&info, option);
+    return SPF_FAIL(SPF_ERR_ARGUMENT, "%.*s: %s takes %s, not \"%s\"", (int)strcspn(spec, ":"),
+                    spec, option->name, info.values, value);
+}
+
+spf_status spf_options_parse(void *state, char spec[SPF_SPEC_SIZE],
+                             char template_spec[SPF_SPEC_SIZE], const spf_option *options,
                              const char *text)
 {
-    char plain[SPF_SPEC_SIZE] = "";
-    for (size_t n = 0; *text && n < sizeof plain - 1; text++)
-        if (*text != ' ')
-            plain[n++] = (char)tolower((unsigned char)*text);
+    char copy[SPF_SPEC_SIZE];
+    snprintf(copy, sizeof copy, "%s", text);
     const char *given[SPF_MAX_OPTIONS] = {0};
-    SPF_TRY(split(given, plain, spec, options));
-
-    int name_length = (int)strlen(spec), length = name_length;
+    SPF_TRY(split(given, copy, spec, options));
+    memcpy(template_spec, spec, SPF_SPEC_SIZE);
     for (size_t i = 0; options[i].name; i++) {
         const spf_option *option = &options[i];
         void *field = (char *)state + option->offset;
         value_text preset, chosen;
         read_value(field, preset, option, option->preset);
-        if (!given[i])
+        if (given[i] && !read_value(field, chosen, option, given[i]))
+            return wrong_value(spec, option, given[i]);
+        if (!given[i] || strcmp(chosen, preset) == 0)
             continue;
-        if (!read_value(field, chosen, option, given[i])) {
-            spf_option_info info;
-            spf_option_describe(&info, option);
-            return SPF_FAIL(SPF_ERR_ARGUMENT, "%.*s: %s takes %s, not \"%s\"", name_length, spec,
-                            option->name, info.values, given[i]);
-        }
-        if (strcmp(chosen, preset) != 0)
-            length += snprintf(spec + length, (size_t)(SPF_SPEC_SIZE - length), "%c%s=%s",
-                               length == name_length ? ':' : ',', option->name, chosen);
-        if (length >= SPF_SPEC_SIZE)
-            return SPF_FAIL(SPF_ERR_LIMIT, "the method's options are too long");
+        SPF_TRY(append(spec, option->name, chosen));
+        if (!option->same_templates)
+            SPF_TRY(append(template_spec, option->name, chosen));
     }
     return SPF_OK;
 }

@@ -14,6 +14,13 @@ const char *spf_verdict_name(spf_verdict verdict)
     return (size_t)verdict < SPF_COUNT(names) ? names[verdict] : NULL;
 }
 
+const char *spf_reason_name(spf_reason reason)
+{
+    static const char *const names[] = {"none",   "not_a_face",      "obscured",  "contested",
+                                        "unlike", "nobody_enrolled", "seen_twice"};
+    return (size_t)reason < SPF_COUNT(names) ? names[reason] : NULL;
+}
+
 spf_search_options spf_search_defaults(void)
 {
     return (spf_search_options){.top = 3};
@@ -32,8 +39,11 @@ void spf_answers_exclude_twins(spf_answer *answers, size_t count)
     for (size_t i = 0; answers && i < count; i++)
         for (size_t j = 0; j < i && answers[i].verdict == SPF_MATCH; j++) {
             const spf_candidate *earlier = answers[j].candidates, *later = answers[i].candidates;
-            if (answers[j].verdict == SPF_MATCH && strcmp(earlier->name, later->name) == 0)
-                answers[later->score > earlier->score ? j : i].verdict = SPF_UNKNOWN;
+            if (answers[j].verdict != SPF_MATCH || strcmp(earlier->name, later->name) != 0)
+                continue;
+            spf_answer *worse = &answers[later->score > earlier->score ? j : i];
+            worse->verdict = SPF_UNKNOWN;
+            worse->reason = SPF_REASON_SEEN_TWICE;
         }
 }
 

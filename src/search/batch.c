@@ -4,6 +4,7 @@
 #include "core/error.h"
 #include "core/parallel.h"
 #include "core/util.h"
+#include "search/search.h"
 
 /* Groups for each thread between two reports of progress. */
 enum { GROUPS_A_ROUND = 8 };
@@ -30,15 +31,17 @@ static spf_status search_group(void *context, size_t group)
     size_t start = round->start + group * round->group_size;
     size_t count = SPF_MIN(round->group_size, round->end - start);
     size_t top = SPF_MAX(SPF_MIN(round->batch->top, round->roster->people), 1);
-    size_t probe_size = round->method->probe_size;
-    uint8_t *probes = spf_alloc(count, probe_size);
+    size_t probe_size = round->method->probe_size, each = probe_size + round->method->extra_size;
+    uint8_t *probes = spf_alloc(count, each);
     spf_hit *hits = spf_alloc(count * top, sizeof *hits);
     spf_query queries[SPF_QUERY_BATCH];
 
     spf_status status = probes && hits ? SPF_OK : SPF_FAIL_MEMORY();
     for (size_t i = 0; i < count && status == SPF_OK; i++) {
-        uint8_t *probe = probes + i * probe_size;
-        queries[i] = (spf_query){.probe = probe, .ranking = {hits + i * top, 0, top}};
+        uint8_t *probe = probes + i * each;
+        queries[i] = (spf_query){.probe = probe,
+                                 .ranking = {hits + i * top, .capacity = top},
+                                 .extra = probe + probe_size};
         status = prepare(&queries[i], probe, round, start + i);
     }
     if (status == SPF_OK)

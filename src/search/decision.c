@@ -21,9 +21,9 @@ spf_status spf_rule_make_calibrated(spf_rule *out, const spf_method *method, dou
 {
     const spf_method_info *info = &method->class->info;
     *out = (spf_rule){.false_match = false_match == 0 ? preset : false_match};
-    if (info->lowest_false_match == 0)
-        return SPF_FAIL(SPF_ERR_ARGUMENT, "%s has no calibrated threshold; %s has", info->name,
-                        spf_method_classes[0]->info.name);
+    if (!method->calibration)
+        return SPF_FAIL(SPF_ERR_ARGUMENT, "%s has no calibrated threshold; %s has", method->spec,
+                        spf_method_default());
     if (!(out->false_match >= info->lowest_false_match && out->false_match <= highest_false_match))
         return SPF_FAIL(SPF_ERR_ARGUMENT,
                         "the calibration of %s supports false-match rates from %g to %g, not %g",
@@ -33,7 +33,7 @@ spf_status spf_rule_make_calibrated(spf_rule *out, const spf_method *method, dou
 
 spf_status spf_rule_make(spf_rule *out, const spf_method *method, double false_match, double preset)
 {
-    if (false_match != 0 || method->class->info.lowest_false_match > 0)
+    if (false_match != 0 || method->calibration)
         return spf_rule_make_calibrated(out, method, false_match, preset);
     *out = (spf_rule){.false_match = NAN};
     return SPF_OK;
@@ -49,16 +49,23 @@ double spf_correction_apply(spf_correction site, double stranger_rate)
 
 spf_answer spf_decide(const spf_rule *rule, const spf_query *query)
 {
-    spf_answer answer = {SPF_UNKNOWN, NAN, rule->false_match, query->contested, 0, NULL};
+    spf_answer answer = {SPF_UNKNOWN, NAN, rule->false_match, query->contested,
+                         .reason = SPF_REASON_NONE};
     bool calibrated = !isnan(rule->false_match);
     if (calibrated)
         answer.stranger_rate = spf_correction_apply(rule->site, query->stranger_rate);
     if (query->ranking.count == 0)
-        return answer;
-    if (!calibrated || rule->closed_set)
+        answer.reason = SPF_REASON_NOBODY_ENROLLED;
+    else if (!calibrated || rule->closed_set)
         answer.verdict = SPF_NEAREST;
-    else if (answer.stranger_rate <= rule->false_match && !query->contested)
+    else if (query->best.reason != SPF_REASON_NONE)
+        answer.reason = query->best.reason;
+    else if (query->contested)
+        answer.reason = SPF_REASON_CONTESTED;
+    else if (answer.stranger_rate <= rule->false_match)
         answer.verdict = SPF_MATCH;
+    else
+        answer.reason = SPF_REASON_UNLIKE;
     return answer;
 }
 

@@ -74,8 +74,8 @@ spf_status spf_index_reserve(spf_index *index, const spf_face_source *faces)
         index->person[photo] = faces->person[photo];
         index->first[faces->person[photo] + 1] = photo + 1;
     }
-    index->roster = (spf_roster){faces->people, faces->photos, index->person, index->first,
-                                 index->codes,  fetch,         index,         0};
+    index->roster = (spf_roster){faces->people, faces->photos, index->person,   index->first,
+                                 index->codes,  fetch,         .context = index};
     return SPF_OK;
 }
 

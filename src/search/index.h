@@ -2,7 +2,7 @@
 #ifndef SPF_SEARCH_INDEX_H
 #define SPF_SEARCH_INDEX_H
 
-#include "methods/method.h"
+#include "search/search.h"
 
 /* Starts as all zero, and must not move once it has templates. */
 typedef struct spf_index {

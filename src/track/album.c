@@ -3,6 +3,7 @@
 
 #include "core/error.h"
 #include "core/util.h"
+#include "search/search.h"
 
 enum { PAGES = 4 };
 
@@ -74,9 +75,10 @@ spf_status spf_album_rate(double *out, const spf_album *album, spf_matcher *matc
         return SPF_OK;
     SPF_TRY(prepare(matcher, face));
     uint32_t person[PAGES] = {0}, first[] = {0, (uint32_t)SPF_MIN(album->added, PAGES)};
-    spf_roster roster = {1, first[1], person, first, album->templates, fetch, matcher->method, 0};
+    spf_roster roster = {
+        1, first[1], person, first, album->templates, fetch, .context = matcher->method};
     spf_hit hit;
-    spf_query query = {.probe = matcher->probe, .ranking = {&hit, 0, 1}};
+    spf_query query = {.probe = matcher->probe, .ranking = {&hit, .capacity = 1}};
     SPF_TRY(spf_method_search(&query, 1, matcher->method, &roster));
     *out = query.stranger_rate;
     return SPF_OK;

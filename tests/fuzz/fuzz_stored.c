@@ -122,7 +122,7 @@ static void try_template(const fixture *self, uint8_t *record, size_t size, cons
     memcpy(sound, record, size);
     patch(record, size, data, length);
     spf_hit hits[2];
-    spf_query query = {.probe = self->probe, .ranking = {hits, 0, 2}, .stranger_rate = 1};
+    spf_query query = {.probe = self->probe, .ranking = {hits, .capacity = 2}, .stranger_rate = 1};
     spf_status status = spf_method_search(&query, 1, self->index.method, &self->index.roster);
     expect(status == SPF_ERR_DAMAGED || (status == SPF_OK && query.ranking.count > 0));
     for (size_t i = 0; status == SPF_OK && i < query.ranking.count; i++)

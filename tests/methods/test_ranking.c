@@ -15,7 +15,7 @@ static void a_ranking_is_the_start_of_a_full_sort(void **state)
     spf_random random = {1};
     for (size_t capacity = 1; capacity <= PEOPLE + 2; capacity++) {
         spf_hit all[PEOPLE], kept[PEOPLE + 2];
-        spf_ranking ranking = {kept, 0, capacity};
+        spf_ranking ranking = {kept, .capacity = capacity};
         for (uint32_t i = 0; i < PEOPLE; i++) {
             all[i] = (spf_hit){i * 7 % PEOPLE, i, (float)spf_random_below(&random, 12)};
             spf_ranking_offer(&ranking, all[i]);

@@ -144,7 +144,7 @@ static spf_status raise_levels(float *levels, const double *shares, int count, t
     size_t strangers = 0;
     for (size_t i = 0; i < drawn.count; i++)
         if (drawn.items[i].stranger)
-            leads[strangers++] = spf_standing_lead(&drawn.items[i].standing, calibration);
+            leads[strangers++] = spf_top_two_lead(&drawn.items[i].standing, &calibration->table);
     qsort(leads, strangers, sizeof *leads, descending);
     for (int i = 0; i < count; i++)
         levels[i] = fmaxf(levels[i], leads[(size_t)(shares[i] * (double)strangers)]);
@@ -167,7 +167,9 @@ static spf_status raise_for(float *levels, const double *shares, int count, cons
 
 spf_status calibrate(spf_elastic_calibration *out, const crowd crowds[CROWDS], const char *left_out)
 {
-    spf_elastic_calibration fitted = {.leads[SPF_DECADES] = INFINITY}; /* every rival counts */
+    spf_elastic_calibration fitted = {
+        .table = {.rival_share = 0.7F, .close_margin = 0.06F, .photo_bias = 0.015F}};
+    fitted.table.leads[SPF_DECADES] = INFINITY; /* every rival counts */
     SPF_TRY(fit_allowances(&fitted, crowds, left_out));
 
     /* With one person enrolled there is no rival, and a lead is the evidence. */
@@ -176,18 +178,19 @@ spf_status calibrate(spf_elastic_calibration *out, const crowd crowds[CROWDS], c
     for (const crowd *one = crowds; one < crowds + CROWDS; one++)
         if (is_used(one, left_out) && one->recipe->hardship == PLAIN)
             SPF_TRY(raise_for(&usual, &tenth, 1, one, ONE_PERSON, &fitted));
-    fitted.usual_rival = usual;
+    fitted.table.usual_rival = usual;
 
     *out = fitted;
     double shares[SPF_DECADES + 1];
     for (int decade = 0; decade <= SPF_DECADES; decade++) {
         shares[decade] = margin * pow(10, -decade);
-        out->leads[decade] = -INFINITY;
+        out->table.leads[decade] = -INFINITY;
     }
     for (const crowd *one = crowds; one < crowds + CROWDS; one++)
         for (gallery_size size = 0; size < GALLERY_SIZES && is_used(one, left_out); size++)
-            SPF_TRY(raise_for(out->leads, shares, SPF_DECADES + 1, one, size, &fitted));
+            SPF_TRY(raise_for(out->table.leads, shares, SPF_DECADES + 1, one, size, &fitted));
     for (int decade = 1; decade <= SPF_DECADES; decade++)
-        out->leads[decade] = fmaxf(out->leads[decade], out->leads[decade - 1] + least_decade);
+        out->table.leads[decade] =
+            fmaxf(out->table.leads[decade], out->table.leads[decade - 1] + least_decade);
     return SPF_OK;
 }

@@ -5,6 +5,7 @@
 #include <spectroface/face.h>
 
 #include "methods/elastic/rate.h"
+#include "search/rate.h"
 
 typedef struct photo {
     spf_face *face;
@@ -53,12 +54,12 @@ static inline bool can_pair(const crowd *among, size_t probe, size_t enrolled)
            photos[probe].session == photos[enrolled].session;
 }
 
-static inline spf_likeness likeness_in(const crowd *among, size_t probe, size_t enrolled,
-                                       const spf_elastic_calibration *calibration)
+static inline spf_pair_score likeness_in(const crowd *among, size_t probe, size_t enrolled,
+                                         const spf_elastic_calibration *calibration)
 {
-    return spf_likeness_of(among->fits[probe * among->count + enrolled],
-                           &among->photos[probe].as_probe, &among->photos[enrolled].as_template,
-                           calibration);
+    return spf_elastic_score(among->fits[probe * among->count + enrolled],
+                             &among->photos[probe].as_probe, &among->photos[enrolled].as_template,
+                             calibration);
 }
 
 #endif

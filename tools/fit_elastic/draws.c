@@ -31,15 +31,15 @@ static size_t draw_gallery(size_t *gallery, size_t wanted, const crowd *from, bo
 static bool search(trial *out, const crowd *from, size_t probe, const size_t *gallery, size_t count,
                    const spf_elastic_calibration *calibration)
 {
-    *out = (trial){spf_standing_empty(), true, false};
+    *out = (trial){spf_top_two_empty(), true, false};
     for (size_t i = 0; i < count; i++) {
         if (!can_pair(from, probe, gallery[i]))
             return false;
-        spf_likeness likeness = likeness_in(from, probe, gallery[i], calibration);
+        spf_pair_score likeness = likeness_in(from, probe, gallery[i], calibration);
         bool own = from->photos[gallery[i]].person == from->photos[probe].person;
         out->stranger &= !own;
         out->right = likeness.score > out->standing.best.score ? own : out->right;
-        spf_standing_offer(&out->standing, likeness);
+        spf_top_two_offer(&out->standing, likeness);
     }
     return count > 0;
 }

@@ -7,7 +7,7 @@
 typedef enum gallery_size { ONE_PERSON, FIVE_PEOPLE, HALF_THE_PEOPLE, GALLERY_SIZES } gallery_size;
 
 typedef struct trial {
-    spf_standing standing;
+    spf_top_two standing;
     bool stranger, right; /* right: the best person is the probe's */
 } trial;
 

@@ -51,8 +51,11 @@ void print_calibration(const spf_elastic_calibration *calibration)
     print_start("rate.h");
     printf("const spf_elastic_calibration spf_elastic_calibrated = {\n");
     print_floats("allowances", calibration->allowances, SPF_TRAITS);
-    printf("    .usual_rival = %.4fF,\n", calibration->usual_rival);
-    print_floats("leads", calibration->leads, SPF_DECADES + 1);
+    printf("    .table.usual_rival = %.4fF,\n", calibration->table.usual_rival);
+    printf("    .table.rival_share = %.4fF,\n", calibration->table.rival_share);
+    printf("    .table.close_margin = %.4fF,\n", calibration->table.close_margin);
+    printf("    .table.photo_bias = %.4fF,\n", calibration->table.photo_bias);
+    print_floats("table.leads", calibration->table.leads, SPF_DECADES + 1);
     printf("};\n");
 }
 

@@ -20,8 +20,8 @@ static spf_status measure(rates *out, const crowd *from, gallery_size size, bool
     SPF_TRY(draw_trials(&drawn, from, size, any_photo, calibration));
     double strangers = 0, named = 0, right = 0, wrong = 0;
     for (const trial *one = drawn.items; one < drawn.items + drawn.count; one++) {
-        bool match = spf_standing_rate(&one->standing, calibration) <= false_match &&
-                     !spf_standing_contested(&one->standing, calibration);
+        bool match = spf_top_two_rate(&one->standing, &calibration->table) <= false_match &&
+                     !spf_top_two_contested(&one->standing, &calibration->table);
         strangers += one->stranger;
         named += match && one->stranger;
         right += match && one->right;

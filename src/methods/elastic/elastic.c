@@ -9,8 +9,7 @@
  *                 cosines is the pair's fit
  *     outline.c   a compact code of the whole face, and a test that it is one
  *     traits.c    what in a picture raises the fit of any two people
- *     search.c    a shortlist by code, then the scores of those on it
- *     rate.c      from fits to scores, and to how often a stranger would reach them
+ *     rate.c      from fits to scores and evidence
  *
  * Matching local Gabor magnitudes at movable nodes goes back to Lades and others, "Distortion
  * invariant object recognition in the dynamic link architecture", 1993. Here there is no graph to
@@ -21,12 +20,18 @@
 
 #include "core/error.h"
 #include "core/util.h"
-#include "methods/elastic/search.h"
+#include "methods/elastic/rate.h"
+#include "methods/elastic/template.h"
+
+typedef struct spf_elastic {
+    spf_describer describer;
+    int shortlist; /* the option */
+} spf_elastic;
 
 static const spf_option options[] = {
     {"shortlist",
      "people to match in full among up to 100, and as many more for each tenfold; 0 for everybody",
-     SPF_OPTION_INT, offsetof(spf_elastic, shortlist), "20", 0, 100000, NULL},
+     SPF_OPTION_INT, offsetof(spf_elastic, shortlist), "20", 0, 100000, .same_templates = true},
     {0}};
 
 static spf_status init(spf_method *method)
@@ -35,7 +40,15 @@ static spf_status init(spf_method *method)
     if (state->shortlist == 1)
         return SPF_FAIL(SPF_ERR_ARGUMENT, "elastic: shortlist must be 0, or at least 2, since a "
                                           "match is judged against the runner-up");
+    return SPF_OK;
+}
+
+static spf_status open_method(spf_method *method)
+{
+    spf_elastic *state = method->state;
     spf_describer_init(&state->describer, &spf_elastic_fitted, method->isa);
+    method->shortlist = (size_t)state->shortlist;
+    method->calibration = &spf_elastic_calibrated.table;
     method->code_size = SPF_CODE_SIZE;
     method->detail_size = sizeof(spf_elastic_detail);
     method->probe_size = sizeof(spf_elastic_probe);
@@ -52,6 +65,25 @@ static spf_status prepare(void *probe, const spf_method *method, const spf_face 
 {
     const spf_elastic *state = method->state;
     return spf_elastic_prepare(probe, &state->describer, face);
+}
+
+static void scan(int32_t *out, const spf_method *method, const void *probe, const uint8_t *codes,
+                 size_t count)
+{
+    const spf_elastic *state = method->state;
+    const spf_elastic_probe *face = probe;
+    state->describer.bank.kernels->dots(out, codes, count, face->code, SPF_CODE_SIZE);
+}
+
+static spf_pair_score match(const spf_method *method, const void *probe, const void *code,
+                            const void *detail)
+{
+    (void)code;
+    const spf_elastic *state = method->state;
+    const spf_elastic_probe *face = probe;
+    const spf_elastic_detail *enrolled = detail;
+    float fit = spf_elastic_fit(NULL, &state->describer, face, enrolled);
+    return spf_elastic_score(fit, &face->traits, &enrolled->traits, &spf_elastic_calibrated);
 }
 
 /* A part speaks for somebody from the first of these, and with full strength from the second. */
@@ -97,12 +129,15 @@ static spf_status explain(spf_explanation *out, const spf_method *method, const 
 }
 
 const spf_method_class spf_elastic_class = {
-    .info = {"elastic", "elastic matching of local spectra, with a calibrated decision", 1, 1e-4},
+    .info = {"elastic", "elastic matching of local spectra, with a calibrated decision", 1, 1e-4,
+             SPF_DETECTOR_CASCADE},
     .options = options,
     .state_size = sizeof(spf_elastic),
     .init = init,
+    .open = open_method,
     .describe = describe,
     .prepare = prepare,
-    .search = spf_elastic_search,
+    .scan = scan,
+    .match = match,
     .explain = explain,
 };

@@ -16,6 +16,7 @@ _Static_assert(SPF_ALIGN % (SPF_PARTIALS * sizeof(float)) == 0, "codes are padde
 
 typedef struct search {
     const spf_subspace_kernels *kernels;
+    const spf_roster *roster;
     const float *codes;
     size_t length; /* of a code */
     bool lines;
@@ -27,7 +28,7 @@ static float best_line_gain(const search *in, const spf_query *query, uint32_t p
     const float *a = in->codes + photo * in->length;
     float best = 0;
     for (uint32_t other = photo + 1; other < end; other++) {
-        if (spf_query_skips(query, other))
+        if (spf_query_skips(query, in->roster, other))
             continue;
         const float *b = in->codes + other * in->length;
         float span = in->kernels->dot_from(a, b, b, in->length);
@@ -47,7 +48,7 @@ static void offer_person(const search *in, spf_query *query, const spf_roster *r
     float to_photo = FLT_MAX, to_person = FLT_MAX;
     uint32_t end = roster->first[person + 1];
     for (uint32_t photo = roster->first[person]; photo < end; photo++) {
-        if (spf_query_skips(query, photo))
+        if (spf_query_skips(query, in->roster, photo))
             continue;
         const float *code = in->codes + photo * in->length;
         float squared = in->kernels->dot_from(code, query->probe, query->probe, in->length);
@@ -70,6 +71,7 @@ spf_status spf_subspace_search(spf_query *queries, size_t count, const spf_metho
 {
     const spf_subspace *self = method->state;
     search in = {.kernels = spf_subspace_kernels_for(method->isa),
+                 .roster = roster,
                  .codes = (const float *)roster->codes,
                  .length = method->code_size / sizeof(float),
                  .lines = self->classifier == SPF_NEAREST_LINE && self->basis->features > 1};

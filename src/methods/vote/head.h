@@ -19,17 +19,17 @@ typedef struct spf_head_options {
 /* clang-format off */
 #define SPF_HEAD_OPTIONS                                                                           \
     {"size", "pixels across the resized head", SPF_OPTION_CHOICE,                                  \
-     offsetof(spf_head_options, size), "128", 0, 0, "32|64|128|256"},                              \
+     offsetof(spf_head_options, size), "128", 0, 0, .values = "32|64|128|256"},                    \
     {"normalise", "even out the light by a sliding window", SPF_OPTION_SWITCH,                     \
-     offsetof(spf_head_options, normalise), "on", 0, 0, NULL},                                     \
+     offsetof(spf_head_options, normalise), "on", 0, 0, .values = NULL},                           \
     {"window", "pixels across that window, an odd number", SPF_OPTION_INT,                         \
-     offsetof(spf_head_options, window), "17", 3, SPF_MAX_WINDOW, NULL},                           \
+     offsetof(spf_head_options, window), "17", 3, SPF_MAX_WINDOW, .values = NULL},                 \
     {"order", "of the spectroface; the second tolerates turning and scaling", SPF_OPTION_INT,      \
-     offsetof(spf_head_options, spectrum.order), "1", 1, 2, NULL},                                 \
+     offsetof(spf_head_options, spectrum.order), "1", 1, 2, .values = NULL},                       \
     {"offset", "the c of the spectroface's log(c + x)", SPF_OPTION_INT,                            \
-     offsetof(spf_head_options, spectrum.offset), "2000", 1, 100000, NULL},                        \
+     offsetof(spf_head_options, spectrum.offset), "2000", 1, 100000, .values = NULL},              \
     {"padding", "compute the spectrum twice as finely; off treats the picture as periodic",        \
-     SPF_OPTION_SWITCH, offsetof(spf_head_options, spectrum.padding), "on", 0, 0, NULL}
+     SPF_OPTION_SWITCH, offsetof(spf_head_options, spectrum.padding), "on", 0, 0, .values = NULL}
 /* clang-format on */
 
 static inline int spf_head_side(const spf_head_options *options)

@@ -43,7 +43,7 @@ static void offer_person(spf_query *query, const spf_vote_kernels *kernels,
     uint64_t least = UINT64_MAX;
     uint32_t nearest = 0;
     for (uint32_t photo = roster->first[person]; photo < roster->first[person + 1]; photo++) {
-        if (spf_query_skips(query, photo))
+        if (spf_query_skips(query, roster, photo))
             continue;
         const uint8_t *code = roster->codes + (size_t)photo * SPF_SPECTRUM_SIZE;
         uint64_t distance = kernels->distance(query->probe, code, SPF_SPECTRUM_SIZE);
@@ -67,8 +67,8 @@ static spf_status search(spf_query *queries, size_t count, const spf_method *met
 }
 
 const spf_method_class spf_spectroface_class = {
-    .info = {"spectroface", "Fourier magnitudes of the wavelet low band (Lai, Yuen and Feng)", 1,
-             0},
+    .info = {"spectroface", "Fourier magnitudes of the wavelet low band (Lai, Yuen and Feng)",
+             .version = 1},
     .options = options,
     .state_size = sizeof(spectroface_state),
     .init = init,

@@ -20,6 +20,7 @@
  *     offset=1            86.39, 82.78    98.67, 96.67   98.11, 96.23 */
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "core/error.h"
 #include "core/util.h"
@@ -40,24 +41,24 @@ typedef struct vote_state {
 
 static const spf_option options[] = {
     {"experiment", "the paper's features and rules: 1 all, 2 five of them, 3 without the hair's",
-     SPF_OPTION_INT, FIELD(rule_options.experiment), "1", 1, 3, NULL},
+     SPF_OPTION_INT, FIELD(rule_options.experiment), "1", 1, 3, .values = NULL},
     {"features", "which features vote, in place of the experiment's", SPF_OPTION_TEXT,
-     FIELD(rule_options.features), "auto", 0, 0, "auto, or like 1+6-9+13"},
+     FIELD(rule_options.features), "auto", 0, 0, .values = "auto, or like 1+6-9+13"},
     {"pairs", "pairs of features that add two votes when they agree", SPF_OPTION_TEXT,
-     FIELD(rule_options.pairs), "auto", 0, 0, "auto, none, or like 6+7/8+9"},
+     FIELD(rule_options.pairs), "auto", 0, 0, .values = "auto, none, or like 6+7/8+9"},
     {"tie", "the feature that breaks ties; 0 for the experiment's", SPF_OPTION_INT,
-     FIELD(rule_options.tie), "0", 0, SPF_FEATURES, NULL},
+     FIELD(rule_options.tie), "0", 0, SPF_FEATURES, .values = NULL},
     SPF_HEAD_OPTIONS,
     {"segment", "remove the background of a face that has no mask", SPF_OPTION_SWITCH,
-     FIELD(regions.segment), "on", 0, 0, NULL},
+     FIELD(regions.segment), "on", 0, 0, .values = NULL},
     {"fill", "the grey level around the face in feature 2", SPF_OPTION_INT, FIELD(regions.fill),
-     "0", 0, 255, NULL},
+     "0", 0, 255, .values = NULL},
     {"lbp-size", "of the picture that feature 13 reads", SPF_OPTION_SIZE, FIELD(texture.size),
-     "92x112", SPF_TEXTURE_MIN_WINDOW, SPF_TEXTURE_MAX_SIDE, NULL},
+     "92x112", SPF_TEXTURE_MIN_WINDOW, SPF_TEXTURE_MAX_SIDE, .values = NULL},
     {"lbp-window", "the part of it that one histogram covers", SPF_OPTION_SIZE,
-     FIELD(texture.window), "23x16", SPF_TEXTURE_MIN_WINDOW, SPF_TEXTURE_MAX_SIDE, NULL},
+     FIELD(texture.window), "23x16", SPF_TEXTURE_MIN_WINDOW, SPF_TEXTURE_MAX_SIDE, .values = NULL},
     {"lbp-counts", "compare the histograms' square roots, or their counts as the paper does",
-     SPF_OPTION_CHOICE, FIELD(texture.counts), "root", 0, 0, "root|plain"},
+     SPF_OPTION_CHOICE, FIELD(texture.counts), "root", 0, 0, .values = "root|plain"},
     {0},
 };
 
@@ -77,12 +78,20 @@ static spf_status init(spf_method *method)
     SPF_TRY(spf_texture_init(&state->texture));
     spf_spectrum_init(&state->spectrum, head->spectrum, method->isa);
     spf_segmenter_init(&state->regions.segmenter);
-    method->voters = state->rules.voters;
-    for (size_t i = 0; i < method->voters; i++) {
-        method->voter_number[i] = state->rules.feature[i];
+    method->extra_size = SPF_FEATURES * sizeof(uint32_t);
+    for (size_t i = 0; i < state->rules.voters; i++)
         method->code_size += feature_size(state, i);
-    }
     return SPF_OK;
+}
+
+size_t spf_vote_voters(int numbers[SPF_MAX_VOTERS], const spf_method *method)
+{
+    if (method->class != &spf_vote_class)
+        return 0;
+    const vote_state *state = method->state;
+    for (size_t i = 0; i < state->rules.voters; i++)
+        numbers[i] = state->rules.feature[i];
+    return state->rules.voters;
 }
 
 static spf_status describe_texture(uint8_t *out, const spf_texture *texture, const spf_face *face,
@@ -103,7 +112,7 @@ static spf_status describe(void *code, void *detail, const spf_method *method, c
     const vote_state *state = method->state;
     spf_regions regions;
     spf_status status = spf_regions_prepare(&regions, &state->regions, face, method->isa);
-    for (size_t i = 0; i < method->voters && status == SPF_OK; i++) {
+    for (size_t i = 0; i < state->rules.voters && status == SPF_OK; i++) {
         uint8_t *out = (uint8_t *)code + i * SPF_SPECTRUM_SIZE;
         int region = state->rules.feature[i] - 1;
         status = region < SPF_REGIONS ? spf_spectrum_describe(out, &state->spectrum,
@@ -117,40 +126,43 @@ static spf_status describe(void *code, void *detail, const spf_method *method, c
 /* What one query has seen so far. */
 typedef struct poll {
     uint64_t nearest[SPF_FEATURES];
+    uint32_t votes[SPF_FEATURES];
     spf_hit *hits; /* [people]: the score's last term, or 0 while none of the photos was seen */
 } poll;
 
-static void compare(spf_query *query, poll *seen, const spf_method *method,
+static void compare(const spf_query *query, poll *seen, const spf_method *method,
                     const spf_roster *roster, uint32_t photo)
 {
+    const vote_state *state = method->state;
     const spf_vote_kernels *kernels = spf_vote_kernels_for(method->isa);
     const uint8_t *probe = query->probe, *code = roster->codes + photo * method->code_size;
     uint32_t person = roster->person[photo];
     double product = 1;
-    for (size_t i = 0; i < method->voters; i++) {
+    for (size_t i = 0; i < state->rules.voters; i++) {
         size_t start = i * SPF_SPECTRUM_SIZE;
-        uint64_t distance =
-            kernels->distance(probe + start, code + start, feature_size(method->state, i));
+        uint64_t distance = kernels->distance(probe + start, code + start, feature_size(state, i));
         product *= (double)(1 + distance);
         if (distance < seen->nearest[i]) {
             seen->nearest[i] = distance;
-            query->votes[i] = person;
+            seen->votes[i] = person;
         }
     }
-    float closeness = (float)(1 / (4 + log(product) / (double)method->voters));
+    float closeness = (float)(1 / (4 + log(product) / (double)state->rules.voters));
     if (closeness > seen->hits[person].score)
         seen->hits[person] = (spf_hit){person, photo, closeness};
 }
 
-static void rank(spf_query *query, const spf_rules *rules, const spf_hit *hits, size_t people)
+static void rank(spf_query *query, const spf_rules *rules, const poll *seen, size_t people)
 {
-    uint32_t winner = spf_rules_elect(rules, query->votes);
+    if (query->extra)
+        memcpy(query->extra, seen->votes, sizeof seen->votes);
+    uint32_t winner = spf_rules_elect(rules, seen->votes);
     for (uint32_t person = 0; person < people; person++) {
-        spf_hit hit = hits[person];
+        spf_hit hit = seen->hits[person];
         if (hit.score == 0)
             continue;
         hit.score +=
-            (float)spf_rules_count(rules, query->votes, person) + (person == winner ? 0.5F : 0);
+            (float)spf_rules_count(rules, seen->votes, person) + (person == winner ? 0.5F : 0);
         spf_ranking_offer(&query->ranking, hit);
     }
 }
@@ -162,7 +174,7 @@ static spf_status search(spf_query *queries, size_t count, const spf_method *met
     spf_hit *hits = spf_zalloc(count * roster->people, sizeof *hits);
     if (!hits)
         return SPF_FAIL_MEMORY();
-    poll polls[SPF_QUERY_BATCH];
+    poll polls[SPF_QUERY_BATCH] = {0};
     for (size_t q = 0; q < count; q++) {
         polls[q].hits = hits + q * roster->people;
         for (size_t i = 0; i < SPF_FEATURES; i++)
@@ -170,10 +182,10 @@ static spf_status search(spf_query *queries, size_t count, const spf_method *met
     }
     for (uint32_t photo = 0; photo < roster->photos; photo++)
         for (size_t q = 0; q < count; q++)
-            if (!spf_query_skips(&queries[q], photo))
+            if (!spf_query_skips(&queries[q], roster, photo))
                 compare(&queries[q], &polls[q], method, roster, photo);
     for (size_t q = 0; q < count; q++)
-        rank(&queries[q], &state->rules, polls[q].hits, roster->people);
+        rank(&queries[q], &state->rules, &polls[q], roster->people);
     free(hits);
     return SPF_OK;
 }
@@ -190,14 +202,19 @@ static spf_status explain(spf_explanation *out, const spf_method *method, const 
                           const spf_query *query, const spf_face *face)
 {
     (void)roster;
+    const vote_state *state = method->state;
     spf_rect head = spf_head_area(face);
-    out->count = method->voters;
-    for (size_t i = 0; i < method->voters; i++) {
-        int region = method->voter_number[i] - 1;
+    out->count = state->rules.voters;
+    for (size_t i = 0; i < state->rules.voters; i++) {
+        int region = state->rules.feature[i] - 1;
         spf_rect area = region < SPF_REGIONS ? spf_region_area(region, head) : head;
-        out->regions[i] = (spf_region){
-            area.x, area.y, area.width, area.height, place_in(&query->ranking, query->votes[i]),
-            1,      ""};
+        out->regions[i] = (spf_region){area.x,
+                                       area.y,
+                                       area.width,
+                                       area.height,
+                                       place_in(&query->ranking, spf_vote_choices(query)[i]),
+                                       1,
+                                       ""};
         snprintf(out->regions[i].label, sizeof out->regions[i].label, "%s",
                  region < SPF_REGIONS ? spf_region_label(region) : "texture");
     }
@@ -236,7 +253,7 @@ static spf_status illustrate(const spf_method *method, const spf_face_source *fa
 }
 
 const spf_method_class spf_vote_class = {
-    .info = {"vote", "12 spectrofaces and a texture feature vote (the voting paper)", 1, 0},
+    .info = {"vote", "12 spectrofaces and a texture feature vote (the voting paper)", .version = 1},
     .options = options,
     .state_size = sizeof(vote_state),
     .init = init,

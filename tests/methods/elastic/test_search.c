@@ -1,4 +1,5 @@
 /* Searches of a roster of synthetic people, and of things that are no face. */
+#include "methods/elastic/rate.h"
 #include "methods/elastic/template.h"
 #include "search/index.h"
 #include "support/people.h"
@@ -44,7 +45,8 @@ static search one, other;
 static void ask(search *about, size_t person, size_t photo)
 {
     assert_ok(spf_method_prepare(&about->probe, enrolled.method, test_face(person, photo)));
-    about->query = (spf_query){.probe = &about->probe, .ranking = {about->hits, 0, PEOPLE}};
+    about->query =
+        (spf_query){.probe = &about->probe, .ranking = {about->hits, .capacity = PEOPLE}};
 }
 
 static void answer(search *about, const spf_roster *roster)
@@ -163,7 +165,7 @@ static void what_is_no_face_does_not_even_match_itself(void **state)
             thing->crop.pixels[at] = (uint8_t)SPF_CLAMP(level, 0, 255);
         }
         assert_ok(spf_method_prepare(&one.probe, enrolled.method, thing));
-        one.query = (spf_query){.probe = &one.probe, .ranking = {one.hits, 0, 1}};
+        one.query = (spf_query){.probe = &one.probe, .ranking = {one.hits, .capacity = 1}};
         answer(&one, &enrolled.roster);
         assert_that(one.query.stranger_rate > 0.1 && isfinite(one.hits[0].score));
 
@@ -178,7 +180,7 @@ static void what_is_no_face_does_not_even_match_itself(void **state)
 static spf_status prepare_and_search(void *context)
 {
     (void)context;
-    one.query = (spf_query){.probe = &one.probe, .ranking = {one.hits, 0, 1}};
+    one.query = (spf_query){.probe = &one.probe, .ranking = {one.hits, .capacity = 1}};
     spf_status status = spf_method_prepare(&one.probe, enrolled.method, test_face(2, 0));
     return status ? status : spf_method_search(&one.query, 1, enrolled.method, &enrolled.roster);
 }
@@ -188,6 +190,20 @@ static void a_failed_allocation_is_reported(void **state)
     (void)state;
     test_each_allocation(prepare_and_search, NULL);
     assert_int_equal(one.hits[0].person, 2);
+}
+
+static void traits_are_allowed_for(void **state)
+{
+    (void)state;
+    spf_elastic_calibration round = {.allowances = {[SPF_TEXTURE] = -0.5F, [SPF_COMMONNESS] = 1}};
+    spf_traits probe = {{[SPF_TEXTURE] = -SPF_ONE / 5}, true};
+    spf_traits known = {{[SPF_COMMONNESS] = SPF_ONE / 4}, true};
+    spf_pair_score pair = spf_elastic_score(0.8F, &probe, &known, &round);
+    assert_that(fabs(pair.score - (0.8 - 0.4 * 0.25)) < 1e-3);
+    assert_that(fabs(pair.evidence - (0.8 - 0.1 - 0.25)) < 1e-3);
+    assert_int_equal(pair.reason, SPF_REASON_NONE);
+    known.is_face = false;
+    assert_int_equal(spf_elastic_score(0.8F, &probe, &known, &round).reason, SPF_REASON_NO_FACE);
 }
 
 static void a_shortlist_needs_room_for_a_rival(void **state)
@@ -206,6 +222,7 @@ int main(void)
         cmocka_unit_test(the_parts_of_a_member_speak_for_them),
         cmocka_unit_test(what_is_no_face_does_not_even_match_itself),
         cmocka_unit_test(a_failed_allocation_is_reported),
+        cmocka_unit_test(traits_are_allowed_for),
         cmocka_unit_test(a_shortlist_needs_room_for_a_rival),
     };
     return cmocka_run_group_tests(tests, enrol, release);

@@ -1,5 +1,6 @@
 /* Searching, and fitting to awkward galleries. */
 #include "methods/subspace/crowd.h"
+#include "search/search.h"
 
 enum { MOST = 16 };
 
@@ -36,7 +37,7 @@ static size_t search(spf_hit hits[MOST], const spf_method *method, const crowd *
                          .codes = codes};
     features probe = features_of(method, face);
     spf_query query = {
-        .probe = probe.at, .skip_from = from, .skip_to = to, .ranking = {hits, 0, MOST}};
+        .probe = probe.at, .skip_from = from, .skip_to = to, .ranking = {hits, .capacity = MOST}};
     assert_ok(spf_method_search(&query, 1, method, &roster));
     return query.ranking.count;
 }

@@ -1,5 +1,5 @@
 /* Both methods through their descriptors, on synthetic faces. */
-#include "methods/method.h"
+#include "search/search.h"
 #include "support/test.h"
 #include "synth/synth.h"
 
@@ -13,6 +13,7 @@ typedef struct crowd {
     uint32_t person[PHOTOS], first[PEOPLE + 1];
     uint8_t *codes;
     spf_hit hits[PEOPLE];
+    uint32_t votes[SPF_MAX_VOTERS];
 } crowd;
 
 static spf_face *synthetic(uint32_t person, uint32_t photo)
@@ -54,7 +55,8 @@ static spf_query search(crowd *people, const void *probe, uint32_t skip_from, ui
     spf_query query = {.probe = probe,
                        .skip_from = skip_from,
                        .skip_to = skip_to,
-                       .ranking = {people->hits, 0, PEOPLE}};
+                       .ranking = {people->hits, .capacity = PEOPLE},
+                       .extra = people->votes};
     assert_ok(spf_method_search(&query, 1, people->method, &people->roster));
     return query;
 }
@@ -90,7 +92,7 @@ static void candidates_are_ranked_by_votes_and_explained(void **state)
         memcpy(probe + i * FEATURE, people.codes + sizeof probe * choices[i] * EACH + i * FEATURE,
                FEATURE);
     spf_query query = search(&people, probe, 0, 0);
-    assert_memory_equal(query.votes, choices, sizeof choices);
+    assert_memory_equal(people.votes, choices, sizeof choices);
     const spf_hit *hits = people.hits;
     assert_true(hits[0].person == 4 && hits[1].person == 1 && hits[2].person == 2);
     const float votes[PEOPLE] = {2.5F, 2, 1, 0, 0, 0};
@@ -178,7 +180,7 @@ static spf_status describe_and_search(void *context)
 {
     attempt *work = context;
     crowd *people = &work->people;
-    spf_query query = {.probe = people->codes, .ranking = {people->hits, 0, PEOPLE}};
+    spf_query query = {.probe = people->codes, .ranking = {people->hits, .capacity = PEOPLE}};
     spf_status status = spf_method_describe(people->codes, NULL, people->method, work->face);
     return status != SPF_OK ? status
                             : spf_method_search(&query, 1, people->method, &people->roster);

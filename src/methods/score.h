@@ -1,0 +1,26 @@
+/* What a recogniser says of one pair of faces, and the table that turns it into a stranger rate. */
+#ifndef SPF_METHODS_SCORE_H
+#define SPF_METHODS_SCORE_H
+
+#include <spectroface/search.h>
+
+/* Nothing in it depends on who else is enrolled. */
+typedef struct spf_pair_score {
+    float score;       /* ranks the people; finite */
+    float evidence;    /* decides whether the first is a match */
+    spf_reason reason; /* SPF_REASON_NONE, or why this pair can be no match whatever its evidence */
+} spf_pair_score;
+
+enum { SPF_DECADES = 4 };
+
+/* All in units of evidence but the share. search/rate.c has the formulas. */
+typedef struct spf_rate_table {
+    float usual_rival; /* the evidence that one stranger in ten reaches */
+    float
+        rival_share; /* how much of the runner-up's evidence beyond that is taken off the best's */
+    float close_margin; /* a runner-up this close to the best contests the match */
+    float photo_bias;   /* the best of n photos is higher by chance, by this much times log(n) */
+    float leads[SPF_DECADES + 1]; /* ascending: [k] has a stranger rate of 10^-k */
+} spf_rate_table;
+
+#endif
