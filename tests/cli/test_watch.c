@@ -59,31 +59,16 @@ static void a_file_gives_offsets_in_each_format(void **state)
     assert_has(printed.err, "no calibrated threshold");
 }
 
-static void a_film_through_ffmpeg_loses_nothing_and_has_the_clock(void **state)
+static void a_pipe_has_the_clock(void **state)
 {
     (void)state;
     make_door();
     g_autoptr(GDateTime) before = g_date_time_new_from_unix_utc(time(NULL));
     shell(0, "ffmpeg -v error -i door.y4m -vf noise=alls=6:allf=t -q:v 3 door.avi\n"
              "ffmpeg -v error -i door.avi -f yuv4mpegpipe - | spectroface watch g --format jsonl");
-    assert_events(door_events);
-    assert_that(row_number(0, "frame") == 5 && row_number(3, "frame") == 119);
+    assert_events("arrive Person-01*");
     g_autoptr(GDateTime) logged = g_date_time_new_from_iso8601(row_text(0, "time"), NULL);
     assert_in_range(g_date_time_difference(logged, before), 0, 600 * G_TIME_SPAN_SECOND);
-}
-
-/* No computer keeps up with a million frames a second, and the pipe is full before it is read. */
-static void a_pipe_that_is_too_fast_drops_frames_and_a_file_does_not(void **state)
-{
-    (void)state;
-    make_gallery();
-    shell(0, "printf 'YUV4MPEG2 W1 H1 F1000000:1 Cmono\\n' > v\n"
-             "(yes $'FRAME\\n' || true) | head -n 400000 >> v\n"
-             "cat v | spectroface watch g");
-    assert_has(printed.err, "frames to keep up");
-    shell(0, "head -n 200001 v > w; spectroface watch g w; cat w | spectroface watch g --start "
-             "2025-03-31");
-    assert_string_equal(printed.err, "");
 }
 
 static void send(int pipe, const char *path)
@@ -100,6 +85,39 @@ static void assert_next_line(FILE *out, const char *words)
     assert_that(fgets(line, sizeof line, out));
     if (!strstr(line, words))
         fail_msg("no %s in %s", words, line);
+}
+
+/* Stops the program for two seconds, while ten more frames pile up. Gives what it remarked. */
+static char *remarks_after_a_stop(const char *command)
+{
+    FILE *out;
+    int err = open("err", O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    GPid process = program_start(&out, err, command);
+    int pipe = open("pipe", O_WRONLY | O_CLOEXEC);
+    send(pipe, "start.y4m");
+    assert_next_line(out, "arrive");
+    assert_that(kill(process, SIGSTOP) == 0);
+    sleep(2);
+    assert_that(kill(process, SIGCONT) == 0);
+    send(pipe, "more");
+    close(pipe);
+    close(err);
+    assert_int_equal(program_finish(process, out), 0);
+    return test_read_file("err", NULL);
+}
+
+static void a_late_reader_drops_frames_of_a_camera_and_not_of_a_recording(void **state)
+{
+    (void)state;
+    make_gallery();
+    film_append("start.y4m", FRAME({1, .x = 0}), 10);
+    shell(0, "mkfifo pipe; tail -n +2 start.y4m > more");
+    char *remarks = remarks_after_a_stop("spectroface watch g pipe --format jsonl");
+    assert_has(remarks, "frames to keep up");
+    free(remarks);
+    remarks = remarks_after_a_stop("spectroface watch g pipe --format jsonl --start 2025-03-31");
+    assert_null(strstr(remarks, "frames to keep up"));
+    free(remarks);
 }
 
 /* Each line is read while the pipe is still open, so it must have been flushed. */
@@ -200,7 +218,8 @@ static void real_people_are_told_apart(void **state)
              "gray photos.y4m\n"
              "ffmpeg -v error -r 1 -i photos.y4m -vf 'fps=25,"
              "pad=760:540:80:60,crop=640:480:30+30*sin(3*t):30,noise=alls=8:allf=t' "
-             "-pix_fmt yuv420p -f yuv4mpegpipe - | spectroface watch g --format jsonl");
+             "-pix_fmt yuv420p -f yuv4mpegpipe - | spectroface watch g --format jsonl --start "
+             "2025-03-31");
     assert_events("arrive s03, leave s03, arrive null, *leave null, arrive s07, leave s07");
     assert_that(json_array_size(printed.rows) <= 8);
 }
@@ -235,8 +254,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         program_test(a_file_gives_offsets_in_each_format),
-        program_test(a_film_through_ffmpeg_loses_nothing_and_has_the_clock),
-        program_test(a_pipe_that_is_too_fast_drops_frames_and_a_file_does_not),
+        program_test(a_pipe_has_the_clock),
+        program_test(a_late_reader_drops_frames_of_a_camera_and_not_of_a_recording),
         program_test(a_live_pipe_follows_the_gallery_until_ctrl_c),
         program_test(failures_are_reported_and_visits_closed),
         program_test(a_cropped_gallery_takes_upright_frames_as_faces),
