@@ -48,12 +48,12 @@ static bool marks(const spf_face *face, uint8_t label)
     return memchr(face->mask.pixels, label, (size_t)face->mask.width * (size_t)face->mask.height);
 }
 
-spf_status spf_head_masks(const spf_grey masks[SPF_OUTLINES], const spf_segmenter *segmenter,
+spf_status spf_head_masks(const spf_grey masks[SPF_BORDERS], const spf_segmenter *segmenter,
                           const spf_face *face, spf_image picture, spf_isa isa)
 {
     if (!face->mask.pixels)
         return spf_segment(masks, segmenter, picture, isa);
-    spf_grey head = masks[SPF_OUTLINE_HEAD], skin = masks[SPF_OUTLINE_FACE];
+    spf_grey head = masks[SPF_BORDER_HEAD], skin = masks[SPF_BORDER_FACE];
     bool divided = marks(face, SPF_MASK_HAIR) && marks(face, SPF_MASK_FACE);
     SPF_TRY(divided ? frame_labelled(skin, face, NULL, SPF_MASK_FACE, isa)
                     : spf_segment(masks, segmenter, picture, isa));

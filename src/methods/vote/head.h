@@ -46,8 +46,8 @@ spf_rect spf_head_area(const spf_face *face);
 spf_status spf_head_picture(spf_grey dst, const spf_face *face, spf_isa isa);
 
 /* Fills the masks for that picture: from the user's mask, or else automatically. If the user's
- * marks no hair, it gives only the head's outline. */
-spf_status spf_head_masks(const spf_grey masks[SPF_OUTLINES], const spf_segmenter *segmenter,
+ * marks no hair, it gives only the head's border. */
+spf_status spf_head_masks(const spf_grey masks[SPF_BORDERS], const spf_segmenter *segmenter,
                           const spf_face *face, spf_image picture, spf_isa isa);
 
 #endif

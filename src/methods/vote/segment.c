@@ -1,15 +1,15 @@
-/* The paper is given its face and hair masks. We find two outlines, of the head and of the face,
+/* The paper is given its face and hair masks. We find two borders, of the head and of the face,
  * each as an ellipse that is drawn towards the edges near it.
  *
  * Along each ray from the ellipse's centre, a step between grey levels a and b has the contrast
  * (a - b) / (a + b + 16), which the strength of the light hardly changes. Any contrast may end the
- * head, and only a darkening ends the face. After smoothing across rays, the outline's radius is
+ * head, and only a darkening ends the face. After smoothing across rays, the border's radius is
  *
  *     the mean of r, weighted by prior(r) (contrast(r)^2 + faint^2)
  *
  * A mean moves smoothly with the picture, where the best edge would jump from one photo to the
- * next, and it rests on the ellipse where there is no edge. The masks fade out, since a hard border
- * would put its own frequencies into every spectrum. What lies between the two outlines counts as
+ * next, and it rests on the ellipse where there is no edge. The masks fade out, since a hard edge
+ * would put its own frequencies into every spectrum. What lies between the two borders counts as
  * hair, and also holds the ears and some of the neck. */
 #include "methods/vote/segment.h"
 
@@ -24,11 +24,11 @@ enum { GRID = SPF_SEGMENT_GRID, RAYS = SPF_SEGMENT_RAYS, STEPS = SPF_SEGMENT_STE
 /* An ellipse centred across the picture, in units of the picture's width and height. */
 typedef struct shape {
     float centre, half_width, half_height;
-    float margin, fade; /* in radii: how far outside the outline the mask is half, and its ramp */
+    float margin, fade; /* in radii: how far outside the border the mask is half, and its ramp */
 } shape;
 
-static const shape shapes[SPF_OUTLINES] = {[SPF_OUTLINE_HEAD] = {0.5F, 0.51F, 0.53F, 0.17F, 0.5F},
-                                           [SPF_OUTLINE_FACE] = {0.56F, 0.4F, 0.43F, 0, 0.45F}};
+static const shape shapes[SPF_BORDERS] = {[SPF_BORDER_HEAD] = {0.5F, 0.51F, 0.53F, 0.17F, 0.5F},
+                                          [SPF_BORDER_FACE] = {0.56F, 0.4F, 0.43F, 0, 0.45F}};
 
 static const float nearest = 0.7F, step = 0.6F / STEPS; /* where the rays look, in radii */
 static const float prior_spread = 0.12F, faint = 0.05F;
@@ -55,15 +55,15 @@ void spf_segmenter_init(spf_segmenter *segmenter)
     }
     for (int i = 0; i < STEPS; i++)
         segmenter->prior[i] = (float)exp(-pow((step_radius(i) - 1) / prior_spread, 2) / 2);
-    for (int outline = 0; outline < SPF_OUTLINES; outline++)
+    for (int border = 0; border < SPF_BORDERS; border++)
         for (int i = 0; i < GRID * GRID; i++)
-            segmenter->places[outline][i] = place_of(shapes[outline], i % GRID, i / GRID);
+            segmenter->places[border][i] = place_of(shapes[border], i % GRID, i / GRID);
 }
 
 static void follow_ray(float contrasts[STEPS], const spf_segmenter *segmenter, spf_image small,
-                       spf_outline outline, int ray)
+                       spf_border border, int ray)
 {
-    shape ellipse = shapes[outline];
+    shape ellipse = shapes[border];
     float dx = GRID * ellipse.half_width * segmenter->sine[ray];
     float dy = -GRID * ellipse.half_height * segmenter->cosine[ray];
     float start = nearest - step / 2;
@@ -75,18 +75,18 @@ static void follow_ray(float contrasts[STEPS], const spf_segmenter *segmenter, s
                           .y0 = GRID * ellipse.centre + dy * start});
     for (int i = 0; i < STEPS; i++) {
         int darkening = grey[i] - grey[i + 1];
-        int counted = outline == SPF_OUTLINE_FACE ? SPF_MAX(darkening, 0) : abs(darkening);
+        int counted = border == SPF_BORDER_FACE ? SPF_MAX(darkening, 0) : abs(darkening);
         contrasts[i] = (float)counted / (float)(grey[i] + grey[i + 1] + 16);
     }
 }
 
 static void find_radii(float radii[RAYS], const spf_segmenter *segmenter, spf_image small,
-                       spf_outline outline)
+                       spf_border border)
 {
     static const float smoothing[] = {1 / 16.0F, 4 / 16.0F, 6 / 16.0F, 4 / 16.0F, 1 / 16.0F};
     float contrasts[RAYS][STEPS];
     for (int ray = 0; ray < RAYS; ray++)
-        follow_ray(contrasts[ray], segmenter, small, outline, ray);
+        follow_ray(contrasts[ray], segmenter, small, border, ray);
     for (int ray = 0; ray < RAYS; ray++) {
         float smooth[STEPS] = {0}, sum = 0, total = 0;
         for (int k = 0; k < 5; k++)
@@ -114,18 +114,18 @@ static void draw(uint8_t *mask, const struct spf_polar_place *places, const floa
     }
 }
 
-spf_status spf_segment(const spf_grey masks[SPF_OUTLINES], const spf_segmenter *segmenter,
+spf_status spf_segment(const spf_grey masks[SPF_BORDERS], const spf_segmenter *segmenter,
                        spf_image picture, spf_isa isa)
 {
     uint8_t pixels[2][GRID * GRID];
     spf_grey small = {pixels[0], GRID, GRID, GRID}, mask = {pixels[1], GRID, GRID, GRID};
     SPF_TRY(spf_resample(small, picture, spf_image_rect(picture), isa));
-    for (spf_outline outline = 0; outline < SPF_OUTLINES; outline++) {
+    for (spf_border border = 0; border < SPF_BORDERS; border++) {
         float radii[RAYS];
-        find_radii(radii, segmenter, spf_grey_view(small), outline);
-        draw(mask.pixels, segmenter->places[outline], radii, shapes[outline]);
+        find_radii(radii, segmenter, spf_grey_view(small), border);
+        draw(mask.pixels, segmenter->places[border], radii, shapes[border]);
         SPF_TRY(
-            spf_resample(masks[outline], spf_grey_view(mask), (spf_rect){0, 0, GRID, GRID}, isa));
+            spf_resample(masks[border], spf_grey_view(mask), (spf_rect){0, 0, GRID, GRID}, isa));
     }
     return SPF_OK;
 }

@@ -1,6 +1,6 @@
 /* The algebra, checked against plain loops over the paper's definitions. */
-#include "methods/subspace/crowd.h"
 #include "methods/subspace/scatter.h"
+#include "methods/subspace/set.h"
 
 enum { LENGTH = 12, EACH = 3 };
 

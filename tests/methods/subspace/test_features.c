@@ -1,5 +1,5 @@
 /* What the fitted methods make of a face, checked by other routes. */
-#include "methods/subspace/crowd.h"
+#include "methods/subspace/set.h"
 
 static const spf_size size = {12, 9};
 
@@ -26,34 +26,34 @@ static void implicit_stacking_equals_explicit(void **state)
         {"covariance:size=12x9,stack=3", "covariance:size=36x27"},
         {"covariance-lda:size=12x9,stack=3", "covariance-lda:size=36x27"},
         {"algebraic:size=12x9,stack=3", "algebraic:size=36x27"}};
-    crowd plain, stacked;
-    crowd_create(&plain, size, 6, 3, 50);
+    face_set plain, stacked;
+    set_create(&plain, size, 6, 3, 50);
     stacked = plain;
     stacked.source.context = &stacked;
     for (size_t i = 0; i < plain.source.photos; i++)
         stacked.faces[i] = stack_explicitly(plain.faces[i], 3);
     for (size_t s = 0; s < SPF_COUNT(specs); s++) {
-        spf_method *implicit = crowd_fit(&plain, specs[s][0]);
-        spf_method *explicit = crowd_fit(&stacked, specs[s][1]);
+        spf_method *implicit = set_fit(&plain, specs[s][0]);
+        spf_method *explicit = set_fit(&stacked, specs[s][1]);
         assert_int_equal(basis_of(implicit)->features, 27);
         features got = features_of(implicit, plain.faces[4]);
         features want = features_of(explicit, stacked.faces[4]);
-        for (size_t k = 0; k < CROWD_FEATURES; k++)
+        for (size_t k = 0; k < SET_FEATURES; k++)
             assert_that(near(got.at[k], want.at[k], 1e-3));
         spf_method_free(implicit);
         spf_method_free(explicit);
     }
-    crowd_free(&plain);
-    crowd_free(&stacked);
+    set_free(&plain);
+    set_free(&stacked);
 }
 
 /* E[Z Z'] = U S U', so equation 11 averages to the identity. */
 static void covariance_features_average_one(void **state)
 {
     (void)state;
-    crowd people;
-    crowd_create(&people, size, 20, 2, 50);
-    spf_method *method = crowd_fit(&people, "covariance:size=12x9");
+    face_set people;
+    set_create(&people, size, 20, 2, 50);
+    spf_method *method = set_fit(&people, "covariance:size=12x9");
     double mean[9] = {0};
     for (size_t i = 0; i < 40; i++)
         for (size_t k = 0; k < 9; k++)
@@ -61,11 +61,11 @@ static void covariance_features_average_one(void **state)
     for (size_t k = 0; k < 9; k++)
         assert_that(near(mean[k], 1, 1e-5));
     spf_method_free(method);
-    crowd_free(&people);
+    set_free(&people);
 }
 
 /* The within-person variance of one feature, for two photos a person. */
-static double variance_within(const spf_method *method, const crowd *people, size_t k)
+static double variance_within(const spf_method *method, const face_set *people, size_t k)
 {
     double sum = 0;
     for (size_t i = 0; i < people->source.photos; i += 2) {
@@ -79,16 +79,16 @@ static double variance_within(const spf_method *method, const crowd *people, siz
 static void lda_features_are_sphered(void **state)
 {
     (void)state;
-    crowd people;
-    crowd_create(&people, size, 150, 2, 50);
-    spf_method *method = crowd_fit(&people, "lda:size=12x9,ridge=0,features=10");
+    face_set people;
+    set_create(&people, size, 150, 2, 50);
+    spf_method *method = set_fit(&people, "lda:size=12x9,ridge=0,features=10");
     for (size_t k = 0; k < 10; k++)
         assert_that(near(variance_within(method, &people, k), 1, 1e-3));
     spf_method_free(method);
-    crowd_free(&people);
+    set_free(&people);
 }
 
-static double fisher_ratio(const spf_method *method, const crowd *people, size_t k)
+static double fisher_ratio(const spf_method *method, const face_set *people, size_t k)
 {
     double total = 0, within = variance_within(method, people, k);
     for (size_t i = 0; i < people->source.photos; i++) /* linear features have mean 0 */
@@ -99,10 +99,10 @@ static double fisher_ratio(const spf_method *method, const crowd *people, size_t
 static void selection_keeps_the_best_ratios(void **state)
 {
     (void)state;
-    crowd people;
-    crowd_create(&people, size, 10, 2, 50);
-    spf_method *all = crowd_fit(&people, "error-face:size=12x9");
-    spf_method *best = crowd_fit(&people, "error-face:size=12x9,select=fisher,features=4");
+    face_set people;
+    set_create(&people, size, 10, 2, 50);
+    spf_method *all = set_fit(&people, "error-face:size=12x9");
+    spf_method *best = set_fit(&people, "error-face:size=12x9,select=fisher,features=4");
     assert_int_equal(basis_of(best)->features, 4);
     for (size_t place = 0; place < 4; place++) {
         size_t better = 0;
@@ -112,7 +112,7 @@ static void selection_keeps_the_best_ratios(void **state)
     }
     spf_method_free(all);
     spf_method_free(best);
-    crowd_free(&people);
+    set_free(&people);
 }
 
 /* The pictures of one illustration, as the squared error of each reconstruction. */
@@ -142,11 +142,11 @@ static void reconstruction_error_falls_as_features_are_added(void **state)
 {
     (void)state;
     static const char *const specs[] = {"covariance", "algebraic", "error-face", "pca"};
-    crowd people;
-    crowd_create(&people, (spf_size){64, 64}, 65, 1, 0);
+    face_set people;
+    set_create(&people, (spf_size){64, 64}, 65, 1, 0);
     for (size_t s = 0; s < SPF_COUNT(specs); s++) {
         album seen = {0};
-        spf_method *method = crowd_fit(&people, specs[s]);
+        spf_method *method = set_fit(&people, specs[s]);
         assert_ok(method->class->illustrate(method, &people.source, people.faces[0], keep, &seen));
         assert_that(seen.bases == 18 && seen.reconstructions == 3);
         assert_that(seen.errors[0] > seen.errors[1] && seen.errors[1] > seen.errors[2]);
@@ -154,7 +154,7 @@ static void reconstruction_error_falls_as_features_are_added(void **state)
         assert_that((seen.errors[2] == 0) == (method->class == &spf_pca_class));
         spf_method_free(method);
     }
-    crowd_free(&people);
+    set_free(&people);
 }
 
 static spf_status compare_stacked(void *user, const char *series, int number,
@@ -173,24 +173,24 @@ static spf_status compare_stacked(void *user, const char *series, int number,
 static void the_stacked_picture_is_the_papers(void **state)
 {
     (void)state;
-    crowd people;
-    crowd_create(&people, size, 2, 1, 0);
-    spf_method *method = crowd_fit(&people, "covariance:size=12x9,stack=3");
+    face_set people;
+    set_create(&people, size, 2, 1, 0);
+    spf_method *method = set_fit(&people, "covariance:size=12x9,stack=3");
     spf_face *face = people.faces[0], *want = stack_explicitly(face, 3);
     assert_ok(method->class->illustrate(method, &people.source, face, compare_stacked, &want));
     assert_null(want);
     spf_method_free(method);
-    crowd_free(&people);
+    set_free(&people);
 }
 
 static float first_feature(size_t photos, const char *spec)
 {
-    crowd people;
-    crowd_create(&people, size, photos, 1, 0);
-    spf_method *method = crowd_fit(&people, spec);
+    face_set people;
+    set_create(&people, size, photos, 1, 0);
+    spf_method *method = set_fit(&people, spec);
     float feature = features_of(method, people.faces[0]).at[0];
     spf_method_free(method);
-    crowd_free(&people);
+    set_free(&people);
     return feature;
 }
 

@@ -1,5 +1,5 @@
 /* Searching, and fitting to awkward galleries. */
-#include "methods/subspace/crowd.h"
+#include "methods/subspace/set.h"
 #include "search/search.h"
 
 enum { MOST = 16 };
@@ -19,8 +19,8 @@ static const char *const specs[] = {
     "error-face:size=8,noise=round-off",
 };
 
-/* Searches the crowd for a face, without photos `from` to `to` - 1. Returns how many it ranked. */
-static size_t search(spf_hit hits[MOST], const spf_method *method, const crowd *people,
+/* Searches the set for a face, without photos `from` to `to` - 1. Returns how many it ranked. */
+static size_t search(spf_hit hits[MOST], const spf_method *method, const face_set *people,
                      const spf_face *face, uint32_t from, uint32_t to)
 {
     _Alignas(SPF_ALIGN) uint8_t codes[MOST * sizeof(features)];
@@ -58,12 +58,11 @@ static double walk_line(const float *x, const float *a, const float *b)
 static void classifiers_agree_with_a_brute_force_search(void **state)
 {
     (void)state;
-    crowd people;
-    crowd_create(&people, size, 4, 4, 55);
+    face_set people;
+    set_create(&people, size, 4, 4, 55);
     for (int lines = 0; lines <= 1; lines++) {
-        spf_method *method =
-            crowd_fit(&people, lines ? "error-face:size=8,features=4,classifier=nfl"
-                                     : "error-face:size=8,features=4");
+        spf_method *method = set_fit(&people, lines ? "error-face:size=8,features=4,classifier=nfl"
+                                                    : "error-face:size=8,features=4");
         features x = features_of(method, people.faces[5]);
         spf_hit hits[MOST];
         assert_int_equal(search(hits, method, &people, people.faces[5], 5, 6), 4);
@@ -80,16 +79,16 @@ static void classifiers_agree_with_a_brute_force_search(void **state)
         assert_int_equal(search(hits, method, &people, people.faces[5], 4, 8), 3);
         spf_method_free(method);
     }
-    crowd_free(&people);
+    set_free(&people);
 }
 
 /* With `distinct`, each enrolled photo must find its own person. A stranger never fits exactly. */
-static void check_gallery(const crowd *people, bool distinct)
+static void check_gallery(const face_set *people, bool distinct)
 {
-    crowd others;
-    crowd_create(&others, size, MOST, 1, 0);
+    face_set others;
+    set_create(&others, size, MOST, 1, 0);
     for (size_t s = 0; s < SPF_COUNT(specs); s++) {
-        spf_method *method = crowd_fit(people, specs[s]);
+        spf_method *method = set_fit(people, specs[s]);
         spf_hit hits[MOST];
         search(hits, method, people, others.faces[MOST - 1], 0, 0);
         assert_that(hits[0].score < 0);
@@ -101,7 +100,7 @@ static void check_gallery(const crowd *people, bool distinct)
         }
         spf_method_free(method);
     }
-    crowd_free(&others);
+    set_free(&others);
 }
 
 static void awkward_galleries_give_sensible_answers(void **state)
@@ -110,24 +109,24 @@ static void awkward_galleries_give_sensible_answers(void **state)
     static const size_t shapes[][3] = {{1, 1, 0}, {1, 3, 9}, {1, 3, 0}, {2, 1, 0}, {3, 1, 0},
                                        {8, 1, 0}, {4, 2, 0}, {2, 2, 9}, {5, 3, 9}};
     for (size_t i = 0; i < SPF_COUNT(shapes); i++) {
-        crowd people;
-        crowd_create(&people, size, shapes[i][0], shapes[i][1], shapes[i][2]);
+        face_set people;
+        set_create(&people, size, shapes[i][0], shapes[i][1], shapes[i][2]);
         check_gallery(&people, true);
-        crowd_free(&people);
+        set_free(&people);
     }
 }
 
 static void blank_and_equal_faces_tie(void **state)
 {
     (void)state;
-    crowd people;
-    crowd_create(&people, size, 3, 2, 0);
+    face_set people;
+    set_create(&people, size, 3, 2, 0);
     for (int level = 0; level <= 255; level += 255) {
         for (size_t i = 0; i < 6; i++)
             memset(people.faces[i]->crop.pixels, level, 64);
         check_gallery(&people, false);
     }
-    crowd_free(&people);
+    set_free(&people);
 }
 
 static spf_status load_copy(const char *spec, const void *basis, size_t bytes)
@@ -142,9 +141,9 @@ static spf_status load_copy(const char *spec, const void *basis, size_t bytes)
 static void a_damaged_basis_is_refused(void **state)
 {
     (void)state;
-    crowd people;
-    crowd_create(&people, size, 4, 2, 9);
-    spf_method *method = crowd_fit(&people, "pca:size=8");
+    face_set people;
+    set_create(&people, size, 4, 2, 9);
+    spf_method *method = set_fit(&people, "pca:size=8");
     size_t bytes = spf_basis_size(basis_of(method));
     spf_basis *basis = ((spf_subspace *)method->state)->basis;
     assert_ok(load_copy("pca:size=8", basis, bytes));
@@ -158,7 +157,7 @@ static void a_damaged_basis_is_refused(void **state)
     basis->features = UINT32_MAX;
     assert_fails(load_copy("pca:size=8", basis, bytes), SPF_ERR_DAMAGED, "basis");
     spf_method_free(method);
-    crowd_free(&people);
+    set_free(&people);
 }
 
 static void options_that_do_not_fit_are_refused(void **state)
@@ -177,7 +176,7 @@ static spf_status ignore(void *user, const char *series, int number, const spf_i
 }
 
 typedef struct job {
-    crowd people;
+    face_set people;
     const char *spec;
 } job;
 
@@ -199,12 +198,12 @@ static void any_allocation_may_fail(void **state)
 {
     (void)state;
     job work;
-    crowd_create(&work.people, size, 3, 2, 9);
+    set_create(&work.people, size, 3, 2, 9);
     for (size_t s = 0; s < SPF_COUNT(specs); s++) {
         work.spec = specs[s];
         test_each_allocation(fit_and_draw, &work);
     }
-    crowd_free(&work.people);
+    set_free(&work.people);
 }
 
 int main(void)

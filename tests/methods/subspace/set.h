@@ -1,32 +1,33 @@
 /* Small made-up people for the subspace tests: each is a random picture, and each photo adds noise.
  */
-#ifndef SPF_TESTS_CROWD_H
-#define SPF_TESTS_CROWD_H
+#ifndef SPF_TESTS_SET_H
+#define SPF_TESTS_SET_H
 
 #include "methods/subspace/subspace.h"
 #include "support/test.h"
 
-enum { CROWD_LIMIT = 600, CROWD_FEATURES = 128 };
+enum { SET_LIMIT = 600, SET_FEATURES = 128 };
 
-typedef struct crowd {
-    spf_face *faces[CROWD_LIMIT];
-    uint32_t person[CROWD_LIMIT];
+typedef struct face_set {
+    spf_face *faces[SET_LIMIT];
+    uint32_t person[SET_LIMIT];
     spf_face_source source;
-} crowd;
+} face_set;
 
 typedef struct features {
-    _Alignas(SPF_ALIGN) float at[CROWD_FEATURES];
+    _Alignas(SPF_ALIGN) float at[SET_FEATURES];
 } features;
 
-static inline spf_status crowd_read(spf_face **out, void *context, size_t photo)
+static inline spf_status set_read(spf_face **out, void *context, size_t photo)
 {
-    *out = spf_face_retain(((crowd *)context)->faces[photo]);
+    *out = spf_face_retain(((face_set *)context)->faces[photo]);
     return SPF_OK;
 }
 
-static inline void crowd_create(crowd *out, spf_size size, size_t people, size_t each, size_t noise)
+static inline void set_create(face_set *out, spf_size size, size_t people, size_t each,
+                              size_t noise)
 {
-    out->source = (spf_face_source){people, people * each, out->person, crowd_read, out};
+    out->source = (spf_face_source){people, people * each, out->person, set_read, out};
     for (size_t photo = 0; photo < people * each; photo++) {
         spf_random looks = {photo / each}, moment = {1000 + photo};
         assert_ok(spf_face_create(&out->faces[photo], size.width, size.height, false));
@@ -38,13 +39,13 @@ static inline void crowd_create(crowd *out, spf_size size, size_t people, size_t
     }
 }
 
-static inline void crowd_free(crowd *people)
+static inline void set_free(face_set *people)
 {
     for (size_t photo = 0; photo < people->source.photos; photo++)
         spf_face_free(people->faces[photo]);
 }
 
-static inline spf_method *crowd_fit(const crowd *people, const char *spec)
+static inline spf_method *set_fit(const face_set *people, const char *spec)
 {
     spf_method *method;
     assert_ok(spf_method_create(&method, spec, SPF_ISA_BEST));
