@@ -119,7 +119,7 @@ static spf_status run(char **inputs)
     if (given.trials)
         eval_print_trials(reports, list->len, &sets);
     else
-        eval_print_summary(reports, list->len, given.features);
+        CLI_TRY(eval_print_summary(reports, list->len, given.features));
     if (given.report)
         CLI_TRY(eval_write_report(given.report, reports, list->len, &sets));
     return given.scores ? eval_write_scores(given.scores, reports[0], &sets) : SPF_OK;
@@ -142,7 +142,7 @@ static const cli_option options[] = {
     {"splits", "R", "Average over R random draws (default: 10)", CLI_COUNT, &given.splits, 1,
      100000},
     {"seed", "S", "Seeds the draws (default: 1)", CLI_COUNT, &given.seed, 0, G_MAXSIZE},
-    {"method", "SPEC", "A method to measure; repeat it to compare several", CLI_TEXTS,
+    {"method", "SPEC", "A method to measure; repeat it to test others against the first", CLI_TEXTS,
      .target = &given.methods},
     CLI_OPTION_FALSE_MATCH(
         "Decide at this rate (default: " G_STRINGIFY(SPF_IDENTIFY_FALSE_MATCH) ")"),
@@ -169,8 +169,9 @@ const cli_command cli_eval = {
                "one set at random, again and again, and gives the means. Neither writes a "
                "gallery.\n"
                "It prints how often the right person is first (rank 1) or among the first few, the "
-               "error rates of pairs, and for a calibrated method how often members are matched "
-               "and strangers named. Brackets hold 95% confidence intervals. A probe in which no "
+               "error rates of pairs, and for a calibrated method how often members are named or "
+               "misnamed, and strangers named. Brackets hold 95% confidence intervals. A probe in "
+               "which no "
                "face is found counts as a miss.",
     .examples = "spectroface eval --enroll staff/ --probe door/ --strangers visitors/\n"
                 "spectroface eval orl/ --cropped --per-person 5 --method pca --method lda\n"

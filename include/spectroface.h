@@ -15,6 +15,7 @@
 
 #include <spectroface/base.h>
 #include <spectroface/eval.h>
+#include <spectroface/extractor.h>
 #include <spectroface/face.h>
 #include <spectroface/gallery.h>
 #include <spectroface/method.h>

@@ -51,6 +51,7 @@ typedef struct cli_settings {
     bool quiet, help, cropped, uncropped;
     const char *method;
     double false_match; /* 0 unless given */
+    char **words;       /* the command's name and its arguments, ending with NULL */
 } cli_settings;
 
 extern cli_settings cli_given;

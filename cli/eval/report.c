@@ -1,8 +1,10 @@
 /* The report's frame and its summary table. */
 #include "eval/report.h"
 
+#include <inttypes.h>
 #include <math.h>
 
+#include "common/command.h"
 #include "common/files.h"
 #include "common/plot.h"
 #include "common/text.h"
@@ -25,7 +27,7 @@ static const char head[] =
     "thead th{font-size:13px;color:#59616e;vertical-align:bottom}"
     "tbody tr{border-top:1px solid #e6e9ee}tbody th{font-weight:500;white-space:nowrap}"
     "td small{display:block;font-size:12px;font-weight:400;white-space:nowrap}"
-    ".best{font-weight:700}\n"
+    ".best{font-weight:700}code{overflow-wrap:anywhere}\n"
     ".key{display:inline-block;width:.65em;height:.65em;margin-right:.45em;border-radius:50%}\n"
     ".charts,.mistakes{display:grid;gap:14px}\n"
     ".charts{grid-template-columns:repeat(auto-fill,minmax(min(440px,100%),1fr))}"
@@ -56,7 +58,7 @@ static figure figure_of(const spf_report *report, size_t index)
         {"Rank 5", {report->cmc[4], NAN, NAN}, 1},
         {"Equal error rate", {report->equal_error, NAN, NAN}, -1},
         {"True accepts at 0.1% false", {spf_report_true_accept(report, 0.001), NAN, NAN}, 1},
-        {"Members matched", report->matched, 1},
+        {"Members named", report->matched, 1},
         {"Members misnamed", report->misnamed, -1},
         {"Strangers named", report->strangers_named, -1},
     };
@@ -122,7 +124,37 @@ static void append_summary(GString *page, const spf_report *const *reports, size
     g_string_append(page,
                     "</tbody></table></div>\n<p>Rank k is how often the right person is among the "
                     "first k. Small figures are 95% confidence intervals. Only a calibrated method "
-                    "matches members or names strangers.</p>\n");
+                    "names anybody.</p>\n");
+}
+
+static spf_status append_comparison(GString *page, const spf_report *first, const spf_report *other)
+{
+    spf_comparison test;
+    CLI_TRY(spf_report_compare(&test, first, other, SPF_SUCCESS_RANK1));
+    if (test.searches == 0)
+        return SPF_OK;
+    g_string_append(page, "<p>At rank 1, ");
+    plot_append_text(page, other->method);
+    g_string_append_printf(page, " differs by %+.2f points from ", 100 * test.gain);
+    plot_append_text(page, first->method);
+    g_string_append_printf(page,
+                           ". Of %zu searches it alone gets %zu right, and it alone %zu wrong: p = "
+                           "%.2g, by a paired permutation test over people.</p>\n",
+                           test.searches, test.only_second, test.only_first, test.p_value);
+    return SPF_OK;
+}
+
+/* As a shell would take it again. */
+static void append_command(GString *page, const spf_report *report)
+{
+    g_string_append(page, "<p><code>spectroface");
+    for (char **word = cli_given.words; *word; word++) {
+        bool plain = g_regex_match_simple("^[-\\w./:=,+]+\\z", *word, G_REGEX_RAW, 0);
+        g_autofree char *quoted = plain ? g_strdup(*word) : g_shell_quote(*word);
+        g_string_append_c(page, ' ');
+        plot_append_text(page, quoted);
+    }
+    g_string_append_printf(page, "</code>, with the seed %" PRIu64 ".</p>\n", report->seed);
 }
 
 static void append_count(GString *page, size_t count, const char *noun, const char *after)
@@ -150,8 +182,11 @@ spf_status eval_write_report(const char *path, const spf_report *const *reports,
                              const eval_sets *sets)
 {
     g_autoptr(GString) page = g_string_new(head);
+    append_command(page, reports[0]);
     append_protocol(page, reports[0]);
     append_summary(page, reports, count);
+    for (size_t i = 1; i < count; i++)
+        CLI_TRY(append_comparison(page, reports[0], reports[i]));
     g_string_append(page, "<h2>Curves</h2>\n<div class='charts'>\n");
     report_curves(page, reports, count);
     g_string_append(page, "</div>\n");

@@ -15,8 +15,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(eval_sets, eval_sets_clear)
 /* The file that a sample of the protocol came from. */
 const char *eval_sample_path(const eval_sets *sets, const spf_sample *sample);
 
-/* One row for each method. */
-void eval_print_summary(const spf_report *const *reports, size_t count, bool features);
+/* One row for each method, with a paired test against the first. */
+spf_status eval_print_summary(const spf_report *const *reports, size_t count, bool features);
 
 /* One row for each search. */
 void eval_print_trials(const spf_report *const *reports, size_t count, const eval_sets *sets);

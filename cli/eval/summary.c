@@ -90,7 +90,7 @@ static void put_decisions(summary *s, const spf_report *report)
     put_fraction(s, "identified_at_0.01", "identified at 1% of strangers",
                  identified_at(report, 0.01));
     put(s, "false_match", "false-match rate set", 0, cli_json_number(report->false_match));
-    put_rate(s, "matched", "  members matched", report->matched);
+    put_rate(s, "matched", "  members named", report->matched);
     put_rate(s, "misnamed", "  members misnamed", report->misnamed);
     put_rate(s, "strangers_named", "  strangers named", report->strangers_named);
 }
@@ -104,10 +104,34 @@ static void put_features(summary *s, const spf_report *report)
     }
 }
 
-void eval_print_summary(const spf_report *const *reports, size_t count, bool features)
+/* `first` is NULL for the first method itself. */
+static spf_status put_comparison(summary *s, const char *key, const char *label,
+                                 const spf_report *first, const spf_report *report,
+                                 spf_success success)
+{
+    spf_comparison test = {.gain = NAN, .p_value = NAN};
+    if (first)
+        CLI_TRY(spf_report_compare(&test, first, report, success));
+    g_autofree char *gain = g_strconcat(key, "_gain", NULL), *p = g_strconcat(key, "_p", NULL);
+    put_fraction(s, gain, label, test.gain);
+    put(s, p, "  p, by a paired test", 0, cli_json_score(test.p_value));
+    return SPF_OK;
+}
+
+/* These columns come after those of every method's features. */
+static spf_status put_comparisons(summary *s, const spf_report *first, const spf_report *report)
+{
+    put(s, "seed", NULL, report->runs > 1 ? 0 : CLI_NOT_IN_TABLE,
+        cli_json_count((size_t)report->seed));
+    CLI_TRY(
+        put_comparison(s, "rank1", "rank 1 gained on the first", first, report, SPF_SUCCESS_RANK1));
+    return put_comparison(s, "matched", "members named, gained", first, report, SPF_SUCCESS_NAMED);
+}
+
+spf_status eval_print_summary(const spf_report *const *reports, size_t count, bool features)
 {
     summary s = {.columns = g_array_new(true, true, sizeof(cli_column))};
-    json_t *rows = json_array();
+    g_autoptr(json_t) rows = json_array();
     for (size_t i = 0; i < count; i++) {
         s.row = json_object();
         put(&s, "method", NULL, 0, cli_json_text(reports[i]->method));
@@ -119,6 +143,13 @@ void eval_print_summary(const spf_report *const *reports, size_t count, bool fea
             put_features(&s, reports[i]);
         json_array_append_new(rows, s.row);
     }
-    cli_records_print((const cli_column *)s.columns->data, rows);
+    spf_status status = SPF_OK;
+    for (size_t i = 0; i < count && status == SPF_OK; i++) {
+        s.row = json_array_get(rows, i);
+        status = put_comparisons(&s, i ? reports[0] : NULL, reports[i]);
+    }
+    if (status == SPF_OK)
+        cli_records_print((const cli_column *)s.columns->data, json_incref(rows));
     g_array_unref(s.columns);
+    return status;
 }

@@ -45,6 +45,8 @@ typedef struct spf_trial {
     spf_verdict verdict;
     bool contested;
     double score, stranger_rate; /* as in spf_answer */
+    size_t photo;  /* the probe's place among the protocol's enroll, probe and strangers together */
+    size_t person; /* the same for one person's probes; 0 for the protocol's strangers */
 } spf_trial;
 
 /* One probe against one person, whose best-fitting photo is `enrolled`. */
@@ -97,11 +99,54 @@ typedef struct spf_report {
     size_t trial_count;
     spf_pair *pairs; /* run by run, probe by probe */
     size_t pair_count;
+
+    uint64_t seed;
+    uint64_t protocol_hash; /* of who is in which photo, the splits and the seed */
 } spf_report;
 
 /* Runs the protocol. The report refers to its samples; release it with spf_report_free(). */
 SPF_API spf_status spf_evaluate(spf_report **out, const char *method, const spf_protocol *protocol);
 SPF_API void spf_report_free(spf_report *report);
+
+#define SPF_MAX_CUSTOM_FEATURES 1048576
+
+/* A method of the caller's, whose features are compared by Euclidean distance. The callbacks run on
+ * the calling thread, and a failure of theirs ends the evaluation. */
+typedef struct spf_custom_method {
+    const char *name; /* for the report */
+
+    /* May be NULL. Starts each run with its enrolled faces, whose people are numbered from 0. */
+    spf_status (*fit)(void *user, spf_face *const *faces, const uint32_t *people, size_t count);
+
+    /* Gives a face's features, which must last until the next call. They are finite, and as many
+     * for each face of a run. */
+    spf_status (*describe)(const float **values, size_t *count, void *user, const spf_face *face);
+
+    bool feature_line; /* classify as `classifier=nfl` does */
+    void *user;
+} spf_custom_method;
+
+/* spf_evaluate() for such a method, on one thread. */
+SPF_API spf_status spf_evaluate_custom(spf_report **out, const spf_custom_method *method,
+                                       const spf_protocol *protocol);
+
+typedef enum spf_success {
+    SPF_SUCCESS_RANK1, /* the member is the first candidate */
+    SPF_SUCCESS_NAMED  /* and is matched */
+} spf_success;
+
+typedef struct spf_comparison {
+    size_t searches;                /* for members, that both reports have */
+    size_t only_first, only_second; /* of those, where only that method succeeded */
+    double gain;                    /* the second's share of successes less the first's */
+    double p_value; /* how often equally good methods would differ this much, either way */
+} spf_comparison;
+
+/* A paired permutation test, which takes people and not photos as independent. `gain` and `p_value`
+ * are NAN where there is nothing to compare, as for the names of a method that is not calibrated.
+ * SPF_ERR_ARGUMENT: the reports are of different protocols. */
+SPF_API spf_status spf_report_compare(spf_comparison *out, const spf_report *first,
+                                      const spf_report *second, spf_success success);
 
 /* The share of genuine pairs accepted where `false_accept` (0.1, 0.01 and so on) of impostors' are;
  * NAN if there are too few pairs to tell. */

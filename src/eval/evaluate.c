@@ -4,6 +4,7 @@
 #include "core/error.h"
 #include "core/parallel.h"
 #include "core/util.h"
+#include "eval/custom.h"
 #include "eval/rates.h"
 #include "eval/run.h"
 #include "methods/vote/vote.h"
@@ -25,27 +26,37 @@ void spf_report_free(spf_report *report)
 }
 
 typedef struct job {
+    const char *spec;
+    const spf_custom_method *custom; /* in place of `spec` */
+    spf_method *method; /* describes the report, and keeps any model loaded between runs */
     spf_report *report;
-    spf_cast cast;
+    spf_labels labels;
     spf_rule rule;
     spf_run *runs;
     size_t done;
     spf_runtime runtime; /* of each run */
 } job;
 
+static spf_status create_method(spf_method **out, const job *work)
+{
+    return work->custom ? spf_custom_method_create(out, work->custom, work->runtime.isa)
+                        : spf_method_create(out, work->spec, work->runtime.isa);
+}
+
 static spf_status perform_run(void *context, size_t index)
 {
     job *work = context;
     size_t number = work->done + index;
-    return spf_run_perform(&work->runs[number], work->report->method, &work->rule, &work->cast,
-                           number, &work->runtime);
+    spf_method *method;
+    SPF_TRY(create_method(&method, work));
+    return spf_run_perform(&work->runs[number], method, &work->rule, &work->labels, number,
+                           &work->runtime);
 }
 
 /* Several runs go side by side, since much of a fit is serial. A single one uses all threads. */
 static spf_status perform_runs(job *work, const spf_protocol *protocol)
 {
     size_t round = spf_parallel_width(&protocol->runtime) * RUNS_A_THREAD;
-    work->runtime = protocol->runtime;
     if (protocol->runs == 1)
         return perform_run(work, 0);
     work->runtime.progress = NULL;
@@ -89,28 +100,22 @@ static spf_status gather(spf_report *report, const spf_run *runs)
     return SPF_OK;
 }
 
-static spf_status start_report(job *work, const char *spec, const spf_protocol *protocol)
+static spf_status fill_report(job *work, const spf_protocol *protocol)
 {
+    SPF_TRY(create_method(&work->method, work));
+    SPF_TRY(
+        spf_rule_make(&work->rule, work->method, protocol->false_match, SPF_IDENTIFY_FALSE_MATCH));
+    SPF_TRY(spf_labels_create(&work->labels, protocol));
     spf_report *report = work->report;
-    spf_method *method;
-    SPF_TRY(spf_method_create(&method, spec, protocol->runtime.isa));
-    spf_status status =
-        spf_rule_make(&work->rule, method, protocol->false_match, SPF_IDENTIFY_FALSE_MATCH);
-    memcpy(report->method, method->spec, sizeof report->method);
-    report->voters = spf_vote_voters(report->voter_number, method);
+    memcpy(report->method, work->method->spec, sizeof report->method);
+    report->voters = spf_vote_voters(report->voter_number, work->method);
     report->runs = protocol->runs;
     report->false_match = work->rule.false_match;
-    spf_method_free(method);
-    return status;
-}
-
-static spf_status evaluate(job *work, const char *spec, const spf_protocol *protocol)
-{
-    SPF_TRY(start_report(work, spec, protocol));
-    SPF_TRY(spf_cast_create(&work->cast, protocol));
+    report->seed = protocol->seed;
+    report->protocol_hash = spf_labels_hash(&work->labels);
     SPF_TRY(perform_runs(work, protocol));
-    SPF_TRY(gather(work->report, work->runs));
-    return spf_report_measure(work->report, protocol);
+    SPF_TRY(gather(report, work->runs));
+    return spf_report_measure(report, protocol);
 }
 
 static bool is_sound(spf_samples samples)
@@ -118,10 +123,8 @@ static bool is_sound(spf_samples samples)
     return samples.items || samples.count == 0;
 }
 
-spf_status spf_evaluate(spf_report **out, const char *method, const spf_protocol *protocol)
+static spf_status check_protocol(const spf_protocol *protocol)
 {
-    SPF_REQUIRE(out);
-    *out = NULL;
     SPF_REQUIRE(protocol && is_sound(protocol->enroll) && is_sound(protocol->probe) &&
                 is_sound(protocol->strangers) && is_sound(protocol->padding));
     SPF_REQUIRE(protocol->per_person == 0 || protocol->probe.count == 0);
@@ -129,20 +132,46 @@ spf_status spf_evaluate(spf_report **out, const char *method, const spf_protocol
     if (protocol->runs < 1 || protocol->runs > MOST_RUNS)
         return SPF_FAIL(SPF_ERR_LIMIT, "an evaluation has 1 to %d runs, not %zu", MOST_RUNS,
                         protocol->runs);
+    return SPF_OK;
+}
 
-    job work = {.report = calloc(1, sizeof *work.report),
-                .runs = calloc(protocol->runs, sizeof *work.runs)};
-    spf_status status =
-        work.report && work.runs ? evaluate(&work, method, protocol) : SPF_FAIL_MEMORY();
+/* `work` names the method. */
+static spf_status evaluate(spf_report **out, job work, const spf_protocol *protocol)
+{
+    work.runtime = protocol->runtime;
+    work.report = calloc(1, sizeof *work.report);
+    work.runs = calloc(protocol->runs, sizeof *work.runs);
+    spf_status status = work.report && work.runs ? fill_report(&work, protocol) : SPF_FAIL_MEMORY();
     for (size_t i = 0; work.runs && i < protocol->runs; i++) {
         free(work.runs[i].trials);
         free(work.runs[i].pairs);
     }
     free(work.runs);
-    spf_cast_clear(&work.cast);
+    spf_method_free(work.method);
+    spf_labels_clear(&work.labels);
     if (status == SPF_OK)
         *out = work.report;
     else
         spf_report_free(work.report);
     return status;
+}
+
+spf_status spf_evaluate(spf_report **out, const char *method, const spf_protocol *protocol)
+{
+    SPF_REQUIRE(out);
+    *out = NULL;
+    SPF_TRY(check_protocol(protocol));
+    return evaluate(out, (job){.spec = method}, protocol);
+}
+
+spf_status spf_evaluate_custom(spf_report **out, const spf_custom_method *method,
+                               const spf_protocol *protocol)
+{
+    SPF_REQUIRE(out);
+    *out = NULL;
+    SPF_REQUIRE(method && method->name && method->describe);
+    SPF_TRY(check_protocol(protocol));
+    spf_protocol serial = *protocol;
+    serial.runtime.threads = 1;
+    return evaluate(out, (job){.custom = method}, &serial);
 }

@@ -1,47 +1,26 @@
-/* Who is who in a protocol, and who plays which part in each of its runs. */
-#ifndef SPF_EVAL_CAST_H
-#define SPF_EVAL_CAST_H
+/* Which photos of a protocol show the same person, and which could be enrolled. */
+#ifndef SPF_EVAL_LABELS_H
+#define SPF_EVAL_LABELS_H
 
 #include <spectroface/eval.h>
 
-#include "methods/method.h"
-
-#define SPF_NOBODY UINT32_MAX
-
-typedef struct spf_member {
+typedef struct spf_label {
     const spf_sample *sample;
-    uint32_t identity; /* the same for the same name; padding shares none with the others */
+    uint32_t identity; /* the same for one person's photos; padding shares none with the others */
     bool enrollable;
-} spf_member;
+} spf_label;
 
-typedef struct spf_cast {
+typedef struct spf_labels {
     const spf_protocol *protocol;
-    spf_member *enroll, *probe, *padding; /* as many as the protocol has; one allocation */
+    spf_label *enroll, *probe, *padding; /* as many as the protocol has; one array, in this order */
     size_t identities;
-} spf_cast;
+} spf_labels;
 
-spf_status spf_cast_create(spf_cast *out, const spf_protocol *protocol);
-void spf_cast_clear(spf_cast *cast);
+spf_status spf_labels_create(spf_labels *out, const spf_protocol *protocol);
+void spf_labels_clear(spf_labels *labels);
 
-typedef struct spf_role {
-    const spf_sample *sample;
-    uint32_t person; /* in the run's roster, or SPF_NOBODY */
-    bool stranger;
-} spf_role;
-
-/* One run. It must not move, since `faces` points back at it. */
-typedef struct spf_draw {
-    spf_face_source faces;
-    const spf_sample **enrolled; /* [faces.photos] */
-    uint32_t *person;            /* [faces.photos] */
-    size_t unpadded;             /* people before the padding */
-    size_t refused;
-    spf_role *probes; /* strangers too */
-    size_t probe_count;
-} spf_draw;
-
-/* Draws the same run for the same seed, whatever the method. Clear it also after a failure. */
-spf_status spf_draw_create(spf_draw *out, const spf_cast *cast, size_t run);
-void spf_draw_clear(spf_draw *draw);
+/* See spf_report.protocol_hash. The faces are left out, since two detectors cut them differently.
+ */
+uint64_t spf_labels_hash(const spf_labels *labels);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef SPF_EVAL_RUN_H
 #define SPF_EVAL_RUN_H
 
-#include "eval/cast.h"
+#include "eval/split.h"
 #include "search/decision.h"
 
 typedef struct spf_run {
@@ -14,8 +14,9 @@ typedef struct spf_run {
     size_t pair_count;
 } spf_run;
 
-/* Free out->trials and out->pairs, also after a failure. */
-spf_status spf_run_perform(spf_run *out, const char *spec, const spf_rule *rule,
-                           const spf_cast *cast, size_t number, const spf_runtime *runtime);
+/* Takes over `method`, which is not yet fitted. Free out->trials and out->pairs, also after a
+ * failure. */
+spf_status spf_run_perform(spf_run *out, spf_method *method, const spf_rule *rule,
+                           const spf_labels *labels, size_t number, const spf_runtime *runtime);
 
 #endif

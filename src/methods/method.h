@@ -10,6 +10,7 @@
 #define SPF_METHODS_METHOD_H
 
 #include "face/face.h"
+#include "methods/array.h"
 #include "methods/options.h"
 #include "methods/roster.h"
 #include "methods/score.h"
@@ -90,6 +91,9 @@ typedef struct spf_method_class {
     /* Optional. See spf_method_illustrate(). The method has been fitted to `faces`. */
     spf_status (*illustrate)(const spf_method *method, const spf_face_source *faces,
                              const spf_face *face, spf_picture_fn *receive, void *user);
+    /* Optional. See spf_extractor_features() and spf_extractor_basis(). */
+    spf_status (*features)(spf_array *out, const spf_method *method, const void *code);
+    spf_status (*basis)(spf_array *vectors, spf_array *mean, const spf_method *method);
 } spf_method_class;
 
 enum {

@@ -137,6 +137,22 @@ static void a_bad_probe_is_a_miss_and_a_mistyped_set_stops_the_run(void **state)
     assert_string_equal(printed.out, "");
 }
 
+static void methods_are_tested_against_the_first_and_the_report_says_how_it_was_made(void **state)
+{
+    (void)state;
+    write_people("a <b>", 8, 0, 4);
+    shell(0, "spectroface eval 'a <b>' --cropped --splits 3 --seed 7 --method algebraic:features=1 "
+             "--method spectroface --format jsonl --report report.html");
+    assert_that(json_is_null(row_field(0, "rank1_p")) && json_is_null(row_field(1, "matched_p")));
+    assert_that(fabs(row_number(1, "rank1_gain") - row_number(1, "rank1") +
+                     row_number(0, "rank1")) < 1e-12);
+    assert_that(row_number(1, "rank1_p") < 0.05 && row_number(1, "seed") == 7);
+    shell(0, "cat report.html");
+    assert_has(printed.out, "spectroface eval &apos;a &lt;b&gt;&apos; --cropped --splits 3");
+    assert_has(printed.out, "with the seed 7.");
+    assert_has(printed.out, "paired permutation test");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -147,6 +163,7 @@ int main(void)
         program_test(strangers_come_from_a_folder_or_from_people_left_out),
         program_test(the_score_file_has_four_columns),
         program_test(a_bad_probe_is_a_miss_and_a_mistyped_set_stops_the_run),
+        program_test(methods_are_tested_against_the_first_and_the_report_says_how_it_was_made),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

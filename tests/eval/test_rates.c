@@ -20,13 +20,13 @@ static void searches_are_counted_by_their_outcome(void **state)
     (void)state;
     const spf_sample some = {"a", (const spf_face *)&some}, faceless = {"a", NULL};
     spf_trial trials[] = {
-        {&some, &some, &some, 0, false, 1, SPF_MATCH, false, 5, 0.001},
-        {&some, &some, &some, 0, false, 2, SPF_MATCH, false, 4, 0.002},
-        {&faceless, NULL, &some, 0, false, 0, SPF_UNKNOWN, false, NAN, NAN},
-        {&some, &some, NULL, 0, false, 0, SPF_UNKNOWN, false, 1, 0.9},
-        {&some, &some, NULL, 0, true, 0, SPF_MATCH, false, 3, 0.005},
-        {&some, &some, &some, 1, false, 1, SPF_UNKNOWN, false, 2, 0.1},
-        {&some, &some, NULL, 1, true, 0, SPF_UNKNOWN, false, 1, 0.5},
+        {&some, &some, &some, 0, false, 1, SPF_MATCH, false, 5, .stranger_rate = 0.001},
+        {&some, &some, &some, 0, false, 2, SPF_MATCH, false, 4, .stranger_rate = 0.002},
+        {&faceless, NULL, &some, 0, false, 0, SPF_UNKNOWN, false, NAN, .stranger_rate = NAN},
+        {&some, &some, NULL, 0, false, 0, SPF_UNKNOWN, false, 1, .stranger_rate = 0.9},
+        {&some, &some, NULL, 0, true, 0, SPF_MATCH, false, 3, .stranger_rate = 0.005},
+        {&some, &some, &some, 1, false, 1, SPF_UNKNOWN, false, 2, .stranger_rate = 0.1},
+        {&some, &some, NULL, 1, true, 0, SPF_UNKNOWN, false, 1, .stranger_rate = 0.5},
     };
     spf_report report = {.runs = 2, .false_match = 0.01, .trials = trials, .trial_count = 7};
     assert_ok(spf_report_measure(&report, &(spf_protocol){.probe.count = 4, .strangers.count = 1}));

@@ -60,6 +60,21 @@ spf_status spf_basis_create(spf_basis **out, const spf_layout *layout, bool ener
     return SPF_OK;
 }
 
+spf_status spf_basis_unpack(spf_array *vectors, spf_array *mean, const spf_basis *basis,
+                            const spf_layout *layout)
+{
+    SPF_TRY(spf_array_create(mean, 1, (size_t)layout->face.height, (size_t)layout->face.width));
+    for (size_t i = 0; i < layout->pixels; i++)
+        mean->values[layout->pixel[i]] = spf_basis_centre(basis)[i];
+    size_t rows = basis->energies ? 1 : mean->rows;
+    SPF_TRY(spf_array_create(vectors, basis->features, rows, basis->length / rows));
+    for (size_t k = 0; k < basis->features; k++)
+        for (size_t i = 0; i < basis->length; i++)
+            vectors->values[k * basis->length + (basis->energies ? i : layout->pixel[i])] =
+                spf_basis_entry(basis, k, i);
+    return SPF_OK;
+}
+
 static bool all_within(const float *values, size_t count, float limit)
 {
     int outside = 0;

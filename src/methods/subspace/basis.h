@@ -34,6 +34,10 @@ float spf_basis_entry(const spf_basis *basis, size_t k, size_t i);
 
 const float *spf_basis_centre(const spf_basis *basis);
 
+/* See spf_extractor_basis(). Clear both also after a failure. */
+spf_status spf_basis_unpack(spf_array *vectors, spf_array *mean, const spf_basis *basis,
+                            const spf_layout *layout);
+
 /* Writes the features of a face from spf_layout_read(), which is left with the centre taken off. */
 void spf_basis_project(float *features, const spf_basis *basis, const spf_layout *layout,
                        float *face);

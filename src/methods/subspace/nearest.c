@@ -6,11 +6,13 @@
  * That is from Li and Lu, "Face Recognition Using the Nearest Feature Line Method", 1999. One
  * photo, or two equal ones, is a point. So is every photo when there is only one feature, since any
  * line would then pass through the probe. */
+#include "methods/subspace/nearest.h"
+
 #include <float.h>
 #include <math.h>
 
+#include "core/util.h"
 #include "methods/subspace/kernels.h"
-#include "methods/subspace/subspace.h"
 
 _Static_assert(SPF_ALIGN % (SPF_PARTIALS * sizeof(float)) == 0, "codes are padded for dot_from");
 
@@ -66,17 +68,15 @@ static void offer_person(const search *in, spf_query *query, const spf_roster *r
         spf_ranking_offer(&query->ranking, hit);
 }
 
-spf_status spf_subspace_search(spf_query *queries, size_t count, const spf_method *method,
-                               const spf_roster *roster)
+void spf_nearest_search(spf_query *queries, size_t count, const spf_method *method,
+                        const spf_roster *roster, size_t features, bool lines)
 {
-    const spf_subspace *self = method->state;
     search in = {.kernels = spf_subspace_kernels_for(method->isa),
                  .roster = roster,
                  .codes = (const float *)roster->codes,
                  .length = method->code_size / sizeof(float),
-                 .lines = self->classifier == SPF_NEAREST_LINE && self->basis->features > 1};
+                 .lines = lines && features > 1};
     for (uint32_t person = 0; person < roster->people; person++)
         for (size_t i = 0; i < count; i++)
             offer_person(&in, &queries[i], roster, person);
-    return SPF_OK;
 }

@@ -19,12 +19,12 @@
 enum { BASES_SHOWN = 18 };
 static const size_t reconstructed_from[] = {5, 30, 64};
 
-typedef struct studio {
+typedef struct painter {
     const spf_subspace *self;
     spf_matrix canvas; /* row by row, as large as any picture */
     spf_picture_fn *receive;
     void *user;
-} studio;
+} painter;
 
 /* The values that are drawn black and white. */
 typedef struct levels {
@@ -33,7 +33,7 @@ typedef struct levels {
 
 static const levels grey_levels = {0, UINT8_MAX};
 
-static levels extremes(const studio *in, spf_size size)
+static levels extremes(const painter *in, spf_size size)
 {
     levels range = {INFINITY, -INFINITY};
     for (int i = 0; i < size.width * size.height; i++)
@@ -41,7 +41,7 @@ static levels extremes(const studio *in, spf_size size)
     return range;
 }
 
-static spf_status send(const studio *in, const char *series, size_t number, spf_size size,
+static spf_status send(const painter *in, const char *series, size_t number, spf_size size,
                        levels range)
 {
     double span = range.white - range.black;
@@ -57,7 +57,7 @@ static spf_status send(const studio *in, const char *series, size_t number, spf_
     return status;
 }
 
-static void clear(const studio *in)
+static void clear(const painter *in)
 {
     memset(in->canvas.at, 0, in->canvas.rows * in->canvas.columns * sizeof *in->canvas.at);
 }
@@ -69,13 +69,13 @@ static spf_size basis_size(const spf_subspace *self)
     return self->energies ? (spf_size){side, side} : self->size;
 }
 
-static void paint_face(const studio *in, const float *face)
+static void paint_face(const painter *in, const float *face)
 {
     for (size_t i = 0; i < in->self->layout.pixels; i++)
         in->canvas.at[in->self->layout.pixel[i]] = face[i];
 }
 
-static void add_basis(const studio *in, size_t k, double weight)
+static void add_basis(const painter *in, size_t k, double weight)
 {
     const spf_basis *basis = in->self->basis;
     for (size_t i = 0; i < basis->length; i++) {
@@ -87,7 +87,7 @@ static void add_basis(const studio *in, size_t k, double weight)
     }
 }
 
-static spf_status draw_bases(const studio *in)
+static spf_status draw_bases(const painter *in)
 {
     spf_size size = basis_size(in->self);
     for (size_t k = 0; k < SPF_MIN(in->self->basis->features, BASES_SHOWN); k++) {
@@ -98,7 +98,7 @@ static spf_status draw_bases(const studio *in)
     return SPF_OK;
 }
 
-static spf_status draw_error_face(const studio *in, const spf_face_source *faces)
+static spf_status draw_error_face(const painter *in, const spf_face_source *faces)
 {
     spf_fitting fitting;
     spf_fitting_open(&fitting, in->self, faces, NULL);
@@ -109,7 +109,7 @@ static spf_status draw_error_face(const studio *in, const spf_face_source *faces
     return send(in, "error-face", 0, in->self->size, extremes(in, in->self->size));
 }
 
-static spf_status draw_stacked(const studio *in, const float *face)
+static spf_status draw_stacked(const painter *in, const float *face)
 {
     const spf_layout *layout = &in->self->layout;
     spf_size size = layout->stacked;
@@ -119,7 +119,7 @@ static spf_status draw_stacked(const studio *in, const float *face)
     return send(in, "stacked", 0, size, grey_levels);
 }
 
-static void paint_covariance_face(const studio *in, const float *z)
+static void paint_covariance_face(const painter *in, const float *z)
 {
     spf_shape shape = in->self->layout.shape;
     clear(in);
@@ -131,7 +131,7 @@ static void paint_covariance_face(const studio *in, const float *z)
 
 /* Equations 10 and 14. For the covariance face b_k = u_k / sqrt(s_k), so s_k u_k u_k' is
  * b_k b_k' / |b_k|^4; the other axes have length 1. */
-static void paint_reconstruction(const studio *in, const float *features, size_t count)
+static void paint_reconstruction(const painter *in, const float *features, size_t count)
 {
     const spf_basis *basis = in->self->basis;
     clear(in);
@@ -146,7 +146,7 @@ static void paint_reconstruction(const studio *in, const float *features, size_t
 }
 
 /* `pixels` is the face, with room after it for its features. */
-static spf_status draw_reconstructions(const studio *in, float *pixels)
+static spf_status draw_reconstructions(const painter *in, float *pixels)
 {
     const spf_subspace *self = in->self;
     spf_size size = basis_size(self);
@@ -166,7 +166,7 @@ static spf_status draw_reconstructions(const studio *in, float *pixels)
     return SPF_OK;
 }
 
-static spf_status draw_all(const studio *in, const spf_face_source *faces, const spf_face *face,
+static spf_status draw_all(const painter *in, const spf_face_source *faces, const spf_face *face,
                            float *pixels)
 {
     const spf_subspace *self = in->self;
@@ -188,7 +188,7 @@ spf_status spf_subspace_illustrate(const spf_method *method, const spf_face_sour
 {
     const spf_subspace *self = method->state;
     size_t side = (size_t)SPF_MAX(self->layout.stacked.width, self->layout.stacked.height);
-    studio in = {self, {spf_zalloc(side * side, sizeof(double)), side, side}, receive, user};
+    painter in = {self, {spf_zalloc(side * side, sizeof(double)), side, side}, receive, user};
     float *pixels = spf_alloc(self->layout.pixels + self->basis->features, sizeof *pixels);
     spf_status status;
     if (in.canvas.at && pixels)

@@ -23,7 +23,10 @@
  *   does as well and is the default. */
 #include "methods/subspace/subspace.h"
 
+#include <string.h>
+
 #include "core/error.h"
+#include "methods/subspace/nearest.h"
 
 #define OPTION(field, kind, ...)                                                                   \
     {                                                                                              \
@@ -114,12 +117,35 @@ static spf_status describe(void *code, void *detail, const spf_method *method, c
     return status;
 }
 
+static spf_status search(spf_query *queries, size_t count, const spf_method *method,
+                         const spf_roster *roster)
+{
+    const spf_subspace *self = method->state;
+    spf_nearest_search(queries, count, method, roster, self->basis->features,
+                       self->classifier == SPF_NEAREST_LINE);
+    return SPF_OK;
+}
+
+static spf_status export_features(spf_array *out, const spf_method *method, const void *code)
+{
+    const spf_subspace *self = method->state;
+    SPF_TRY(spf_array_create(out, 1, 1, self->basis->features));
+    memcpy(out->values, code, out->columns * sizeof *out->values);
+    return SPF_OK;
+}
+
+static spf_status export_basis(spf_array *vectors, spf_array *mean, const spf_method *method)
+{
+    const spf_subspace *self = method->state;
+    return spf_basis_unpack(vectors, mean, self->basis, &self->layout);
+}
+
 #define METHOD(title, table, text)                                                                 \
     {                                                                                              \
         .info = {.name = (title), .summary = (text), .version = 1}, .options = (table),            \
         .state_size = sizeof(spf_subspace), .init = init, .release = release,                      \
-        .fit = spf_subspace_fit, .load = load, .describe = describe,                               \
-        .search = spf_subspace_search, .illustrate = spf_subspace_illustrate                       \
+        .fit = spf_subspace_fit, .load = load, .describe = describe, .search = search,             \
+        .features = export_features, .basis = export_basis, .illustrate = spf_subspace_illustrate  \
     }
 
 const spf_method_class spf_pca_class = METHOD("pca", pca_options, "Turk and Pentland's eigenfaces");

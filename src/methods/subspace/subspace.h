@@ -66,8 +66,6 @@ spf_matrix spf_fitting_select(spf_fitting *fitting, const spf_basis *basis, spf_
 /* The callbacks of spf_method_class. */
 spf_status spf_subspace_fit(void **basis, size_t *size, const spf_method *method,
                             const spf_face_source *faces, const spf_runtime *runtime);
-spf_status spf_subspace_search(spf_query *queries, size_t count, const spf_method *method,
-                               const spf_roster *roster);
 spf_status spf_subspace_illustrate(const spf_method *method, const spf_face_source *faces,
                                    const spf_face *face, spf_picture_fn *receive, void *user);
 

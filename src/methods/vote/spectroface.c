@@ -22,19 +22,48 @@ static spf_status init(spf_method *method)
     return spf_head_options_check(&state->head);
 }
 
-static spf_status describe(void *code, void *detail, const spf_method *method, const spf_face *face)
+/* Writes the spectroface, and shows each stage to `observer` unless that is NULL. */
+static spf_status transform(uint8_t *out, spf_grey head, const spf_method *method,
+                            const spf_face *face, const spf_observer *observer)
 {
-    (void)detail;
+    const spectroface_state *state = method->state;
+    SPF_TRY(spf_head_picture(head, face, method->isa));
+    SPF_TRY(spf_observe(observer, "head", spf_grey_view(head)));
+    if (state->head.normalise)
+        SPF_TRY(spf_normalise_windows(head, spf_grey_view(head), state->head.window, method->isa));
+    SPF_TRY(spf_observe(observer, "normalised", spf_grey_view(head)));
+    return spf_spectrum_describe(out, &state->spectrum, spf_grey_view(head), observer);
+}
+
+static spf_status describe_observed(uint8_t *out, const spf_method *method, const spf_face *face,
+                                    const spf_observer *observer)
+{
     const spectroface_state *state = method->state;
     spf_grey head;
     SPF_TRY(spf_grey_create(&head, spf_head_side(&state->head), spf_head_side(&state->head)));
-    spf_status status = spf_head_picture(head, face, method->isa);
-    if (status == SPF_OK && state->head.normalise)
-        status = spf_normalise_windows(head, spf_grey_view(head), state->head.window, method->isa);
-    if (status == SPF_OK)
-        status = spf_spectrum_describe(code, &state->spectrum, spf_grey_view(head));
+    spf_status status = transform(out, head, method, face, observer);
     free(head.pixels);
     return status;
+}
+
+static spf_status describe(void *code, void *detail, const spf_method *method, const spf_face *face)
+{
+    (void)detail;
+    return describe_observed(code, method, face, NULL);
+}
+
+static spf_status illustrate(const spf_method *method, const spf_face_source *faces,
+                             const spf_face *face, spf_picture_fn *receive, void *user)
+{
+    (void)faces;
+    uint8_t code[SPF_SPECTRUM_SIZE];
+    return describe_observed(code, method, face, &(spf_observer){receive, user});
+}
+
+static spf_status export_features(spf_array *out, const spf_method *method, const void *code)
+{
+    (void)method;
+    return spf_array_from_bytes(out, code, SPF_SPECTRUM_SIZE);
 }
 
 static void offer_person(spf_query *query, const spf_vote_kernels *kernels,
@@ -74,4 +103,6 @@ const spf_method_class spf_spectroface_class = {
     .init = init,
     .describe = describe,
     .search = search,
+    .illustrate = illustrate,
+    .features = export_features,
 };

@@ -125,8 +125,39 @@ static void log_magnitudes(uint8_t *out, const spf_spectrum *spectrum, const flo
     kernels->logarithm(out, samples, spectrum->gain, spectrum->scale, count);
 }
 
+static spf_status show_rows(const spf_observer *observer, const char *stage, const uint8_t *pixels,
+                            int rows)
+{
+    return spf_observe(observer, stage, (spf_image){pixels, BAND, rows, BAND, SPF_PIXEL_GREY});
+}
+
+static spf_status show_band(const spf_observer *observer, const float *band)
+{
+    uint8_t pixels[AREA];
+    for (int i = 0; i < AREA; i++)
+        pixels[i] = (uint8_t)lrintf(SPF_CLAMP(band[i], 0, 255));
+    return show_rows(observer, "low-band", pixels, BAND);
+}
+
+/* log(c + M) with the zero frequency in the middle. M(-u, -v) is M(u, v). */
+static spf_status show_spectrum(const spf_observer *observer, const spf_spectrum *spectrum,
+                                const float *band)
+{
+    _Alignas(SPF_ALIGN) float magnitudes[2 * AREA];
+    uint8_t logs[2 * AREA], pixels[4 * AREA];
+    transform(magnitudes, spectrum, band);
+    spf_vote_kernels_for(spectrum->isa)
+        ->logarithm(logs, magnitudes, spectrum->gain, spectrum->scale, SPF_COUNT(logs));
+    int reach = HALF * spectrum->density - 1, side = 2 * reach + 1;
+    for (int v = -reach; v <= reach; v++)
+        for (int u = -reach; u <= reach; u++)
+            pixels[(v + reach) * side + u + reach] =
+                logs[(u * v < 0) * AREA + abs(v) * BAND + abs(u)];
+    return spf_observe(observer, "spectrum", (spf_image){pixels, side, side, side, SPF_PIXEL_GREY});
+}
+
 spf_status spf_spectrum_describe(uint8_t out[SPF_SPECTRUM_SIZE], const spf_spectrum *spectrum,
-                                 spf_image picture)
+                                 spf_image picture, const spf_observer *observer)
 {
     _Alignas(SPF_ALIGN) float band[AREA];
     int levels = __builtin_ctz((unsigned)picture.width / BAND);
@@ -137,13 +168,18 @@ spf_status spf_spectrum_describe(uint8_t out[SPF_SPECTRUM_SIZE], const spf_spect
     float stretch = 255 / (float)SPF_MAX(range.high - range.low, 1);
     for (int i = 0; i < AREA; i++)
         band[i] = (band[i] - (float)range.low) * stretch;
+    if (observer) {
+        SPF_TRY(show_band(observer, band));
+        SPF_TRY(show_spectrum(observer, spectrum, band));
+    }
 
     if (spectrum->order == 2) {
         uint8_t first[AREA];
         log_magnitudes(first, spectrum, band, spectrum->log_polar, AREA);
+        SPF_TRY(show_rows(observer, "log-polar", first, BAND));
         for (int i = 0; i < AREA; i++)
             band[i] = first[i];
     }
     log_magnitudes(out, spectrum, band, spectrum->taps, SPF_SPECTRUM_SIZE);
-    return SPF_OK;
+    return show_rows(observer, "spectroface", out, SPF_SPECTRUM_RADII);
 }

@@ -2,6 +2,8 @@
 #ifndef SPF_METHODS_VOTE_SPECTRUM_H
 #define SPF_METHODS_VOTE_SPECTRUM_H
 
+#include <spectroface/method.h>
+
 #include "image/grey.h"
 #include "methods/vote/kernels.h"
 
@@ -27,8 +29,21 @@ typedef struct spf_spectrum {
 
 void spf_spectrum_init(spf_spectrum *spectrum, spf_spectrum_options options, spf_isa isa);
 
+/* Somebody who wants to see each stage. */
+typedef struct spf_observer {
+    spf_picture_fn *receive;
+    void *user;
+} spf_observer;
+
+/* `observer` may be NULL, here and below. */
+static inline spf_status spf_observe(const spf_observer *observer, const char *stage,
+                                     spf_image picture)
+{
+    return observer ? observer->receive(observer->user, stage, 0, &picture) : SPF_OK;
+}
+
 /* The picture's side is SPF_BAND times 1, 2, 4 or 8, and it has no gap between rows. */
 spf_status spf_spectrum_describe(uint8_t out[SPF_SPECTRUM_SIZE], const spf_spectrum *spectrum,
-                                 spf_image picture);
+                                 spf_image picture, const spf_observer *observer);
 
 #endif

@@ -69,6 +69,14 @@ static size_t feature_size(const vote_state *state, size_t voter)
                                                       : spf_texture_size(&state->texture);
 }
 
+static size_t template_size(const vote_state *state)
+{
+    size_t size = 0;
+    for (size_t i = 0; i < state->rules.voters; i++)
+        size += feature_size(state, i);
+    return size;
+}
+
 static spf_status init(spf_method *method)
 {
     vote_state *state = method->state;
@@ -79,8 +87,7 @@ static spf_status init(spf_method *method)
     spf_spectrum_init(&state->spectrum, head->spectrum, method->isa);
     spf_segmenter_init(&state->regions.segmenter);
     method->extra_size = SPF_FEATURES * sizeof(uint32_t);
-    for (size_t i = 0; i < state->rules.voters; i++)
-        method->code_size += feature_size(state, i);
+    method->code_size = template_size(state);
     return SPF_OK;
 }
 
@@ -115,22 +122,23 @@ static spf_status describe(void *code, void *detail, const spf_method *method, c
     for (size_t i = 0; i < state->rules.voters && status == SPF_OK; i++) {
         uint8_t *out = (uint8_t *)code + i * SPF_SPECTRUM_SIZE;
         int region = state->rules.feature[i] - 1;
-        status = region < SPF_REGIONS ? spf_spectrum_describe(out, &state->spectrum,
-                                                              spf_region_draw(&regions, region))
-                                      : describe_texture(out, &state->texture, face, method->isa);
+        status = region < SPF_REGIONS
+                     ? spf_spectrum_describe(out, &state->spectrum,
+                                             spf_region_draw(&regions, region), NULL)
+                     : describe_texture(out, &state->texture, face, method->isa);
     }
     spf_regions_clear(&regions);
     return status;
 }
 
 /* What one query has seen so far. */
-typedef struct poll {
+typedef struct tally {
     uint64_t nearest[SPF_FEATURES];
     uint32_t votes[SPF_FEATURES];
     spf_hit *hits; /* [people]: the score's last term, or 0 while none of the photos was seen */
-} poll;
+} tally;
 
-static void compare(const spf_query *query, poll *seen, const spf_method *method,
+static void compare(const spf_query *query, tally *seen, const spf_method *method,
                     const spf_roster *roster, uint32_t photo)
 {
     const vote_state *state = method->state;
@@ -152,7 +160,7 @@ static void compare(const spf_query *query, poll *seen, const spf_method *method
         seen->hits[person] = (spf_hit){person, photo, closeness};
 }
 
-static void rank(spf_query *query, const spf_rules *rules, const poll *seen, size_t people)
+static void rank(spf_query *query, const spf_rules *rules, const tally *seen, size_t people)
 {
     if (query->extra)
         memcpy(query->extra, seen->votes, sizeof seen->votes);
@@ -174,18 +182,18 @@ static spf_status search(spf_query *queries, size_t count, const spf_method *met
     spf_hit *hits = spf_zalloc(count * roster->people, sizeof *hits);
     if (!hits)
         return SPF_FAIL_MEMORY();
-    poll polls[SPF_QUERY_BATCH] = {0};
+    tally tallies[SPF_QUERY_BATCH] = {0};
     for (size_t q = 0; q < count; q++) {
-        polls[q].hits = hits + q * roster->people;
+        tallies[q].hits = hits + q * roster->people;
         for (size_t i = 0; i < SPF_FEATURES; i++)
-            polls[q].nearest[i] = UINT64_MAX;
+            tallies[q].nearest[i] = UINT64_MAX;
     }
     for (uint32_t photo = 0; photo < roster->photos; photo++)
         for (size_t q = 0; q < count; q++)
             if (!spf_query_skips(&queries[q], roster, photo))
-                compare(&queries[q], &polls[q], method, roster, photo);
+                compare(&queries[q], &tallies[q], method, roster, photo);
     for (size_t q = 0; q < count; q++)
-        rank(&queries[q], &state->rules, &polls[q], roster->people);
+        rank(&queries[q], &state->rules, &tallies[q], roster->people);
     free(hits);
     return SPF_OK;
 }
@@ -252,6 +260,11 @@ static spf_status illustrate(const spf_method *method, const spf_face_source *fa
     return status;
 }
 
+static spf_status export_features(spf_array *out, const spf_method *method, const void *code)
+{
+    return spf_array_from_bytes(out, code, template_size(method->state));
+}
+
 const spf_method_class spf_vote_class = {
     .info = {"vote", "12 spectrofaces and a texture feature vote (the voting paper)", .version = 1},
     .options = options,
@@ -261,4 +274,5 @@ const spf_method_class spf_vote_class = {
     .search = search,
     .explain = explain,
     .illustrate = illustrate,
+    .features = export_features,
 };

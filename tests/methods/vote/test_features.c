@@ -27,7 +27,8 @@ static feature describe(canvas picture, int side, int order, bool padding)
     static spf_spectrum spectrum;
     spf_spectrum_init(&spectrum, (spf_spectrum_options){order, OFFSET, padding}, SPF_ISA_BEST);
     feature out;
-    assert_ok(spf_spectrum_describe(out.values, &spectrum, spf_grey_view(grey(&picture, side))));
+    assert_ok(
+        spf_spectrum_describe(out.values, &spectrum, spf_grey_view(grey(&picture, side)), NULL));
     return out;
 }
 

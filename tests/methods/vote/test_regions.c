@@ -54,7 +54,7 @@ static spf_regions drawn_head(int half_width, int hairline)
     return prepare(picture, NULL, true, 0);
 }
 
-static void the_outlines_follow_the_hair(void **state)
+static void the_borders_follow_the_hair(void **state)
 {
     (void)state;
     for (int hairline = 12; hairline <= 26; hairline += 7) {
@@ -161,7 +161,7 @@ static void only_the_contours_are_never_normalised(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_outlines_follow_the_hair),
+        cmocka_unit_test(the_borders_follow_the_hair),
         cmocka_unit_test(a_users_mask_is_obeyed),
         cmocka_unit_test(a_mask_of_the_whole_head_is_split_automatically),
         cmocka_unit_test(regions_keep_their_own_parts),
