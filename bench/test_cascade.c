@@ -2,8 +2,8 @@
  * window that is on a stage's threshold may go either way; nothing else may differ. */
 #include <spectroface/io.h>
 
-#include "detect/cascade.h"
-#include "detect/pyramid.h"
+#include "detect/cascade/kernels.h"
+#include "detect/cascade/pyramid.h"
 #include "peer.h"
 #include "support/test.h"
 #include "synth/synth.h"

@@ -19,6 +19,7 @@
 #include <spectroface/face.h>
 #include <spectroface/gallery.h>
 #include <spectroface/method.h>
+#include <spectroface/models.h>
 #include <spectroface/search.h>
 #include <spectroface/track.h>
 

@@ -1,6 +1,6 @@
 # The core library: everything here but io/.
 
-pkg_check_modules(CORE REQUIRED IMPORTED_TARGET GLOBAL sqlite3 libutf8proc libxxhash)
+pkg_check_modules(CORE REQUIRED IMPORTED_TARGET GLOBAL sqlite3 libutf8proc libxxhash nettle)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "^${CMAKE_CURRENT_SOURCE_DIR}/io/|_vector.c$|_scalar.c$")
@@ -8,6 +8,10 @@ list(FILTER sources EXCLUDE REGEX "^${CMAKE_CURRENT_SOURCE_DIR}/io/|_vector.c$|_
 add_library(spf_core OBJECT ${sources})
 target_include_directories(spf_core PRIVATE ${SPF_INCLUDES})
 target_link_libraries(spf_core PRIVATE PkgConfig::CORE spf_openmp)
+
+include(GNUInstallDirs)
+set_source_files_properties(models/file.c PROPERTIES COMPILE_DEFINITIONS
+    "SPF_PREFIX=\"${CMAKE_INSTALL_PREFIX}\";SPF_LIBDIR=\"${CMAKE_INSTALL_LIBDIR}\"")
 
 add_library(spectroface_static STATIC $<TARGET_OBJECTS:spf_core> ${SPF_KERNEL_OBJECTS})
 set_target_properties(spectroface_static PROPERTIES OUTPUT_NAME spectroface)

@@ -1,8 +1,9 @@
 /* Build step: turns OpenCV's haarcascade_frontalface_alt2.xml into the fixed-point tables that
- * src/detect/cascade.h describes. The XML file's licence notice is copied to the top of the output.
+ * src/detect/cascade/kernels.h describes. The XML file's licence notice is copied to the top of the
+ * output.
  *
  *     cascade_table CASCADE.xml TABLE.c */
-#include "detect/cascade.h"
+#include "detect/cascade/kernels.h"
 
 #include <expat.h>
 #include <math.h>
@@ -240,8 +241,9 @@ int main(int argc, char **argv)
     require(c.out, "cannot create the table");
     parse(&c, argv[1]);
 
-    (void)fputs("#include \"detect/cascade.h\"\n\nconst spf_haar_tree spf_cascade_trees[] = {\n",
-                c.out);
+    (void)fputs(
+        "#include \"detect/cascade/kernels.h\"\n\nconst spf_haar_tree spf_cascade_trees[] = {\n",
+        c.out);
     for (int i = 0; i < c.stage_count; i++)
         print_trees(&c, &c.stages[i]);
     (void)fputs("};\n\nconst spf_haar_stage spf_cascade_stages[] = {\n", c.out);

@@ -1,6 +1,6 @@
 /* Usage: build/fit_align LIST > src/face/align_stages.c
  *
- * Fits the registration cascade to the central faces of a list of photos. The shipped weights come
+ * Fits the alignment cascade to the central faces of a list of photos. The shipped weights come
  * from protocols/strangers.csv. No landmarks are needed: the faces are congealed. Starting from the
  * detector's boxes, each round fits a regressor that undoes random moves away from the current
  * poses, and then lets it move the faces themselves. A linear map cannot learn each face's own
@@ -182,8 +182,8 @@ static spf_status add_example(examples *faces, const char *path)
     spf_status status = spf_detect(&found, &count, 1, &photo.image, &options);
     if (status == SPF_OK && count == 1) {
         example *face = &faces->items[faces->count++];
-        status = spf_align_look(&face->view, &face->detected, photo.image,
-                                spf_detection_pose(&found), options.isa);
+        status = spf_align_view_fill(&face->view, &face->detected, photo.image,
+                                     spf_detection_pose(&found), options.isa);
         face->pose = face->detected;
     }
     spf_photo_clear(&photo);

@@ -13,7 +13,7 @@ packages_of() {
     case $1 in
     build)
         echo gcc libc6-dev cmake ninja-build pkg-config libsqlite3-dev libutf8proc-dev \
-            libxxhash-dev libopenblas-dev liblapacke-dev opencv-data libexpat1-dev libvips-dev \
+            libxxhash-dev nettle-dev libopenblas-dev liblapacke-dev opencv-data libexpat1-dev libvips-dev \
             libjpeg-dev libpng-dev libexif-dev libcsv-dev libjansson-dev libmicrohttpd-dev \
             libcurl4-openssl-dev tzdata
         heif_plugin libheif-plugin-libde265

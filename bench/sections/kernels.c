@@ -3,8 +3,8 @@
  * a search. Only useful work is counted. */
 #include "methods/elastic/kernels.h"
 #include "core/random.h"
-#include "detect/cascade.h"
-#include "detect/pyramid.h"
+#include "detect/cascade/kernels.h"
+#include "detect/cascade/pyramid.h"
 #include "peak.h"
 #include "sections.h"
 

@@ -6,7 +6,8 @@
 
 #define SPF_MAX_FACES 1000 /* in one photo */
 
-/* One face, cut out as a small grey picture. It never changes and does not refer to its photo. */
+/* One face, cut out as a small grey picture, and by the network detector in colour too. It never
+ * changes and does not refer to its photo. */
 typedef struct spf_face spf_face;
 
 typedef enum spf_face_choice {
@@ -30,6 +31,10 @@ typedef struct spf_find_options {
     double scale;    /* if the image is a shrunk photo, the photo's width over the image's: a
                         face's box is then in the photo's pixels; default 1 */
     spf_isa isa;     /* default SPF_ISA_BEST */
+    spf_detector detector; /* default SPF_DETECTOR_CASCADE. Any method takes faces from either, and
+                              does best with the one that spf_method_info names. */
+    bool upright; /* for enrolling: if spf_faces_find() sees no upright face, it tries the photo on
+                     its sides and upside down, unless there is a mask; default false */
 } spf_find_options;
 
 SPF_API spf_find_options spf_find_defaults(void);
@@ -46,11 +51,20 @@ SPF_API spf_status spf_faces_find(spf_faces *out, const spf_image *photo, const 
                                   const spf_find_options *options);
 SPF_API void spf_faces_clear(spf_faces *faces);
 
+#define SPF_LANDMARKS 5
+
+/* The eyes, the tip of the nose and the corners of the mouth, each pair from the photo's left. */
+typedef struct spf_landmarks {
+    float x[SPF_LANDMARKS], y[SPF_LANDMARKS];
+} spf_landmarks;
+
 /* The two steps of spf_faces_find(), for programs that follow faces or bring their own detector. */
 typedef struct spf_detection {
     spf_box box;      /* square, from the forehead to just above the chin, in the image's pixels */
     float roll;       /* degrees clockwise from upright */
-    float confidence; /* higher is surer */
+    float confidence; /* 0 to 1. With either detector, clutter seldom reaches 0.6. */
+    bool has_landmarks; /* read only with SPF_DETECTOR_NETWORK; they then align the face */
+    spf_landmarks landmarks;
 } spf_detection;
 
 /* Writes at most `capacity` of the chosen faces to out[], and how many it wrote to *count. */

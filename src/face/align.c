@@ -1,4 +1,4 @@
-/* Registration by a short cascade of linear regressors, after Xiong and De la Torre's supervised
+/* Alignment by a short cascade of linear regressors, after Xiong and De la Torre's supervised
  * descent (CVPR 2013), for a similarity instead of landmarks.
  *
  * Each stage cuts the face out at the current pose, describes it by edge directions in a grid of
@@ -145,8 +145,8 @@ spf_pose spf_align_step(spf_pose pose, const spf_align_view *view,
     return spf_align_move(pose, move);
 }
 
-spf_status spf_align_look(spf_align_view *view, spf_pose *start, spf_image photo, spf_pose pose,
-                          spf_isa isa)
+spf_status spf_align_view_fill(spf_align_view *view, spf_pose *start, spf_image photo,
+                               spf_pose pose, spf_isa isa)
 {
     float side = pose.size * SPF_ALIGN_VIEW / SPF_ALIGN_BOX;
     *start = (spf_pose){SPF_ALIGN_VIEW / 2.0F, SPF_ALIGN_VIEW / 2.0F, SPF_ALIGN_BOX, pose.roll};
@@ -158,7 +158,7 @@ spf_status spf_align(spf_pose *pose, spf_image photo, spf_isa isa)
 {
     spf_align_view view;
     spf_pose start;
-    SPF_TRY(spf_align_look(&view, &start, photo, *pose, isa));
+    SPF_TRY(spf_align_view_fill(&view, &start, photo, *pose, isa));
     spf_pose end = start;
     for (int stage = 0; stage < SPF_ALIGN_STAGES; stage++)
         end = spf_align_step(end, &view, spf_align_stages[stage]);

@@ -1,4 +1,4 @@
-/* Registering a detected face: refining its position, size and roll. */
+/* Aligning a detected face: refining its position, size and roll. */
 #ifndef SPF_FACE_ALIGN_H
 #define SPF_FACE_ALIGN_H
 
@@ -44,8 +44,8 @@ typedef struct spf_align_regressor {
 extern const spf_align_regressor spf_align_stages[SPF_ALIGN_STAGES][SPF_MOVE_PARTS];
 
 /* Fills the view around a pose in the photo, and gives that pose in the view. */
-spf_status spf_align_look(spf_align_view *view, spf_pose *start, spf_image photo, spf_pose pose,
-                          spf_isa isa);
+spf_status spf_align_view_fill(spf_align_view *view, spf_pose *start, spf_image photo,
+                               spf_pose pose, spf_isa isa);
 
 void spf_align_describe(spf_align_features *out, const spf_align_view *view, spf_pose pose);
 

@@ -1,6 +1,6 @@
 /* Cutting a face out of a photo.
  *
- * A detected face is registered, and keeps the whole head with some margin, upright, so that any
+ * A detected face is aligned, and keeps the whole head with some margin, upright, so that any
  * method can take its own frame later. An image that is already cropped keeps its own pixels, since
  * even one resampling blurs the texture that LBP reads. Both are shrunk if they are large, and
  * never enlarged. */
@@ -58,29 +58,6 @@ static spf_status cut_whole(spf_face **out, spf_affine *to_photo, spf_image phot
     return spf_resample((*out)->crop, photo, spf_image_rect(photo), isa);
 }
 
-/* Averages the photo down by `scale` around the pose before turning it, which would alias. */
-static spf_status shrink_and_warp(spf_grey crop, spf_image photo, spf_affine to_photo, float scale,
-                                  spf_isa isa)
-{
-    float width = (float)crop.width, height = (float)crop.height;
-    float across = ceilf((fabsf(to_photo.xx) * width + fabsf(to_photo.xy) * height) / scale) + 2;
-    float down = ceilf((fabsf(to_photo.yx) * width + fabsf(to_photo.yy) * height) / scale) + 2;
-    spf_rect area = {to_photo.x0 +
-                         (to_photo.xx * width + to_photo.xy * height - across * scale) / 2,
-                     to_photo.y0 + (to_photo.yx * width + to_photo.yy * height - down * scale) / 2,
-                     across * scale, down * scale};
-    spf_grey shrunk;
-    SPF_TRY(spf_grey_create(&shrunk, (int)across, (int)down));
-    spf_status status = spf_resample(shrunk, photo, area, isa);
-    if (status == SPF_OK)
-        spf_warp(crop, spf_grey_view(shrunk),
-                 (spf_affine){to_photo.xx / scale, to_photo.xy / scale,
-                              (to_photo.x0 - area.x) / scale, to_photo.yx / scale,
-                              to_photo.yy / scale, (to_photo.y0 - area.y) / scale});
-    free(shrunk.pixels);
-    return status;
-}
-
 spf_pose spf_detection_pose(const spf_detection *where)
 {
     spf_box box = where->box;
@@ -88,12 +65,23 @@ spf_pose spf_detection_pose(const spf_detection *where)
                       (float)box.width, where->roll * (float)(SPF_PI / 180)};
 }
 
-static spf_status cut_head(spf_face **out, spf_affine *to_photo, spf_image photo, bool masked,
-                           const spf_detection *where, spf_isa isa)
+/* A colour photo is turned grey only here, where it is small. */
+static spf_status fill_crop(spf_grey crop, spf_image photo, spf_affine to_photo, spf_isa isa)
 {
-    spf_pose pose = spf_detection_pose(where);
-    SPF_TRY(spf_align(&pose, photo, isa));
+    if (photo.format == SPF_PIXEL_GREY)
+        return spf_warp_smooth(&crop, 1, photo, to_photo, isa);
+    spf_planes colour;
+    SPF_TRY(spf_planes_create(&colour, crop.width, crop.height));
+    spf_status status = spf_planes_warp(colour, photo, to_photo, isa);
+    if (status == SPF_OK)
+        spf_planes_to_grey(crop, colour);
+    free(colour.of[0].pixels);
+    return status;
+}
 
+static spf_status cut_head(spf_face **out, spf_affine *to_photo, spf_image photo, bool masked,
+                           spf_pose pose, spf_isa isa)
+{
     float side = fminf(pose.size, largest_box), scale = pose.size / side;
     int width = at_least_one(ceilf(side * head.width));
     int height = at_least_one(ceilf(side * head.height));
@@ -103,10 +91,34 @@ static spf_status cut_head(spf_face **out, spf_affine *to_photo, spf_image photo
     (*out)->box = square;
     *to_photo = spf_affine_similarity(square.x + side / 2, square.y + side / 2, pose.x, pose.y,
                                       scale, pose.roll);
-    if (scale > 1.25F)
-        return shrink_and_warp((*out)->crop, photo, *to_photo, scale, isa);
-    spf_warp((*out)->crop, photo, *to_photo);
-    return SPF_OK;
+    return fill_crop((*out)->crop, photo, *to_photo, isa);
+}
+
+static spf_status cut_by_landmarks(spf_face **out, spf_affine *to_photo, spf_image photo,
+                                   bool masked, const spf_detection *where, spf_isa isa)
+{
+    spf_pose pose = spf_landmarks_pose(&where->landmarks), box = spf_detection_pose(where);
+    if (!(pose.size > box.size / 4 && pose.size < 4 * box.size &&
+          hypotf(pose.x - box.x, pose.y - box.y) < 2 * box.size))
+        return SPF_FAIL(SPF_ERR_ARGUMENT, "the landmarks do not lie in the face's box");
+    SPF_TRY(cut_head(out, to_photo, photo, masked, pose, isa));
+    (*out)->confidence = where->confidence;
+    return spf_face_add_portrait(*out, photo, pose, isa);
+}
+
+static spf_status cut_in_grey(spf_face **out, spf_affine *to_photo, spf_image photo, bool masked,
+                              const spf_detection *where, spf_isa isa)
+{
+    spf_image grey;
+    uint8_t *owned;
+    SPF_TRY(spf_image_to_grey(&grey, &owned, &photo));
+    spf_pose pose = where ? spf_detection_pose(where) : (spf_pose){0};
+    spf_status status = where ? spf_align(&pose, grey, isa) : SPF_OK;
+    if (status == SPF_OK)
+        status = where ? cut_head(out, to_photo, grey, masked, pose, isa)
+                       : cut_whole(out, to_photo, grey, masked, isa);
+    free(owned);
+    return status;
 }
 
 static spf_status check_detection(const spf_detection *where, const spf_image *photo)
@@ -142,16 +154,13 @@ spf_status spf_face_cut(spf_face **out, const spf_image *photo, const spf_image 
     SPF_TRY(mask ? check_mask(mask, photo) : SPF_OK);
     SPF_TRY(where ? check_detection(where, photo) : SPF_OK);
 
-    spf_image grey;
-    uint8_t *owned;
-    SPF_TRY(spf_image_to_grey(&grey, &owned, photo));
     spf_face *face = NULL;
     spf_affine to_photo;
-    spf_status status = where ? cut_head(&face, &to_photo, grey, mask, where, find.isa)
-                              : cut_whole(&face, &to_photo, grey, mask, find.isa);
+    spf_status status = where && find.detector == SPF_DETECTOR_NETWORK && where->has_landmarks
+                            ? cut_by_landmarks(&face, &to_photo, *photo, mask, where, find.isa)
+                            : cut_in_grey(&face, &to_photo, *photo, mask, where, find.isa);
     if (status == SPF_OK && mask)
-        status = cut_mask(face, mask, grey, to_photo);
-    free(owned);
+        status = cut_mask(face, mask, *photo, to_photo);
     if (status != SPF_OK) {
         spf_face_free(face);
         return status;

@@ -33,8 +33,18 @@ spf_face *spf_face_retain(const spf_face *face)
 
 void spf_face_free(spf_face *face)
 {
-    if (face && --face->holders == 0)
-        free(face);
+    if (!face || --face->holders > 0)
+        return;
+    free(face->portrait);
+    free(face);
+}
+
+spf_status spf_face_add_portrait(spf_face *face, spf_image photo, spf_pose pose, spf_isa isa)
+{
+    spf_planes portrait;
+    SPF_TRY(spf_planes_create(&portrait, SPF_PORTRAIT_SIDE, SPF_PORTRAIT_SIDE));
+    face->portrait = portrait.of[0].pixels;
+    return spf_portrait_cut(portrait, photo, pose, isa);
 }
 
 void spf_faces_clear(spf_faces *faces)
@@ -55,6 +65,13 @@ spf_box spf_face_box(const spf_face *face)
 spf_image spf_face_image(const spf_face *face)
 {
     return face ? spf_grey_view(face->crop) : (spf_image){0};
+}
+
+spf_pose spf_pose_map(spf_pose pose, spf_affine map)
+{
+    return (spf_pose){map.xx * pose.x + map.xy * pose.y + map.x0,
+                      map.yx * pose.x + map.yy * pose.y + map.y0,
+                      pose.size * hypotf(map.xy, map.yy), pose.roll + atan2f(-map.xy, map.yy)};
 }
 
 spf_rect spf_face_area(const spf_face *face, spf_frame frame)
@@ -96,7 +113,8 @@ spf_status spf_find_options_check(spf_find_options *out, const spf_find_options 
 {
     *out = options ? *options : spf_find_defaults();
     if ((unsigned)out->choice > SPF_FACE_DOMINANT || out->min_size < 0 || out->max_size < 0 ||
-        !(out->scale > 0 && out->scale <= SPF_MAX_SIDE) || !spf_isa_name(out->isa))
+        !(out->scale > 0 && out->scale <= SPF_MAX_SIDE) || !spf_isa_name(out->isa) ||
+        (unsigned)out->detector > SPF_DETECTOR_NETWORK)
         return SPF_FAIL(SPF_ERR_ARGUMENT,
                         "the options for finding faces are out of range; start from "
                         "spf_find_defaults()");

@@ -10,11 +10,12 @@
  * Sharpness does not change with exposure. It is 1/9 for a smooth picture, near 1 for noise, and
  * 0.25 to 0.6 for the faces of ORL, Yale and Caltech. The limits lie well outside what those sets
  * and LFW show. Light is taken from the highlights, which dark skin has too. */
+#include "face/quality.h"
+
 #include <math.h>
 
 #include "core/error.h"
 #include "core/util.h"
-#include "face/face.h"
 #include "image/resample.h"
 
 enum { SIDE = 32, REACH = 3, MIN_SIZE = 32, MIN_LIGHT = 36, MIN_CONTRAST = 8 };
@@ -72,25 +73,27 @@ static spf_status measure(measures *out, const spf_face *face)
     return SPF_OK;
 }
 
-static spf_status judge(measures face)
+#define FAULT(fault, ...) (spf_error_set(__VA_ARGS__), (fault))
+
+static spf_face_fault judge(measures face)
 {
     if (face.size < MIN_SIZE)
-        return SPF_FAIL(SPF_ERR_FACE, "the face is too small: %d pixels across, and %d are needed",
-                        face.size, MIN_SIZE);
+        return FAULT(SPF_FAULT_SMALL, "the face is too small: %d pixels across, and %d are needed",
+                     face.size, MIN_SIZE);
     if (face.contrast < 1)
-        return SPF_FAIL(SPF_ERR_FACE, "the image is blank%s",
-                        face.light < MIN_LIGHT ? " or too dark" : "");
+        return FAULT(face.light < MIN_LIGHT ? SPF_FAULT_DARK : SPF_FAULT_NO_FACE,
+                     "the image is blank%s", face.light < MIN_LIGHT ? " or too dark" : "");
     if (face.light < MIN_LIGHT)
-        return SPF_FAIL(SPF_ERR_FACE,
-                        "the face is too dark: its highlights reach %d of 255, and %d are needed",
-                        face.light, MIN_LIGHT);
+        return FAULT(SPF_FAULT_DARK,
+                     "the face is too dark: its highlights reach %d of 255, and %d are needed",
+                     face.light, MIN_LIGHT);
     if (face.sharpness < min_sharpness)
-        return SPF_FAIL(SPF_ERR_FACE, "the face is too blurred");
+        return FAULT(SPF_FAULT_BLURRED, "the face is too blurred");
     if (face.contrast < MIN_CONTRAST)
-        return SPF_FAIL(SPF_ERR_FACE, "the image is nearly blank: too blurred or washed out");
+        return FAULT(SPF_FAULT_BLURRED, "the image is nearly blank: too blurred or washed out");
     if (face.sharpness > max_sharpness)
-        return SPF_FAIL(SPF_ERR_FACE, "the image is noise or a fine pattern, not a face");
-    return SPF_OK;
+        return FAULT(SPF_FAULT_NO_FACE, "the image is noise or a fine pattern, not a face");
+    return SPF_FAULT_NONE;
 }
 
 /* Rises from 0 towards 1, and is a half at `half`. */
@@ -99,16 +102,25 @@ static double saturate(double value, double half)
     return value / (value + half);
 }
 
+spf_status spf_face_measure(spf_face_quality *out, const spf_face *face)
+{
+    measures found;
+    SPF_TRY(measure(&found, face));
+    *out = (spf_face_quality){.fault = judge(found)};
+    if (out->fault == SPF_FAULT_NONE)
+        out->quality = saturate(found.size, MIN_SIZE) * saturate(found.light, MIN_LIGHT) *
+                       saturate(found.sharpness - min_sharpness, 0.1) * found.symmetry;
+    return SPF_OK;
+}
+
 spf_status spf_face_check(double *quality, const spf_face *face)
 {
     if (quality)
         *quality = 0;
     SPF_REQUIRE(face);
-    measures found;
-    SPF_TRY(measure(&found, face));
-    SPF_TRY(judge(found));
+    spf_face_quality found;
+    SPF_TRY(spf_face_measure(&found, face));
     if (quality)
-        *quality = saturate(found.size, MIN_SIZE) * saturate(found.light, MIN_LIGHT) *
-                   saturate(found.sharpness - min_sharpness, 0.1) * found.symmetry;
-    return SPF_OK;
+        *quality = found.quality;
+    return found.fault == SPF_FAULT_NONE ? SPF_OK : SPF_ERR_FACE;
 }

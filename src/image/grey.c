@@ -4,12 +4,16 @@
 #include "core/error.h"
 #include "core/util.h"
 
-static const struct layout {
-    int bytes, red, blue;
-} layouts[] = {
-    [SPF_PIXEL_GREY] = {1, 0, 0}, [SPF_PIXEL_RGB] = {3, 0, 2},  [SPF_PIXEL_BGR] = {3, 2, 0},
-    [SPF_PIXEL_RGBA] = {4, 0, 2}, [SPF_PIXEL_BGRA] = {4, 2, 0},
+static const spf_pixel_layout layouts[] = {
+    [SPF_PIXEL_GREY] = {1, {0, 0, 0}}, [SPF_PIXEL_RGB] = {3, {0, 1, 2}},
+    [SPF_PIXEL_BGR] = {3, {2, 1, 0}},  [SPF_PIXEL_RGBA] = {4, {0, 1, 2}},
+    [SPF_PIXEL_BGRA] = {4, {2, 1, 0}},
 };
+
+spf_pixel_layout spf_image_layout(spf_image image)
+{
+    return layouts[image.format];
+}
 
 spf_status spf_grey_create(spf_grey *out, int width, int height)
 {
@@ -41,12 +45,12 @@ spf_status spf_image_to_grey(spf_image *out, uint8_t **owned, const spf_image *i
         return SPF_OK;
     spf_grey grey;
     SPF_TRY(spf_grey_create(&grey, image->width, image->height));
-    struct layout layout = layouts[image->format];
+    spf_pixel_layout layout = layouts[image->format];
     for (int y = 0; y < grey.height; y++) {
         const uint8_t *from = spf_image_row(*image, y);
         uint8_t *to = spf_grey_row(grey, y);
         for (int x = 0; x < grey.width; x++, from += layout.bytes)
-            to[x] = spf_luma(from[layout.red], from[1], from[layout.blue]);
+            to[x] = spf_luma(from[layout.place[0]], from[1], from[layout.place[2]]);
     }
     *out = spf_grey_view(grey);
     *owned = grey.pixels;

@@ -22,6 +22,13 @@ typedef struct spf_range {
     uint8_t low, high;
 } spf_range;
 
+typedef struct spf_pixel_layout {
+    int bytes;
+    int place[3]; /* of red, green and blue */
+} spf_pixel_layout;
+
+spf_pixel_layout spf_image_layout(spf_image image);
+
 /* Uninitialised pixels with no gap between rows. Release with free(out->pixels). */
 spf_status spf_grey_create(spf_grey *out, int width, int height);
 

@@ -55,34 +55,49 @@ static void scale_rows(const spf_resample_kernels *kernels, spf_grey dst, spf_im
     }
 }
 
-spf_status spf_resample(spf_grey dst, spf_image src, spf_rect area, spf_isa isa)
+/* The first pass takes a row of any format as so many bytes. Once that is transposed, each channel
+ * has rows of its own. */
+spf_status spf_resample_channels(const spf_grey *dst, int channels, spf_image src, spf_rect area,
+                                 spf_isa isa)
 {
-    axis across = make_axis(area.x, area.width, dst.width, src.width);
-    axis down = make_axis(area.y, area.height, dst.height, src.height);
+    int width = dst->width, height = dst->height;
+    axis across = make_axis(area.x, area.width, width, src.width);
+    axis down = make_axis(area.y, area.height, height, src.height);
     int left = pixel_at(across.start, src.width);
-    int right =
-        pixel_at(across.start + (dst.width - 1) * across.step + across.extent - 1, src.width);
+    int right = pixel_at(across.start + (width - 1) * across.step + across.extent - 1, src.width);
     across.start -= (int64_t)left * ONE;
     across.size = right - left + 1;
 
-    size_t plane = (size_t)SPF_MAX(across.size, dst.width) * (size_t)dst.height;
+    spf_pixel_layout layout = spf_image_layout(src);
+    int row = across.size * layout.bytes;
+    size_t plane = (size_t)SPF_MAX(row, width) * (size_t)height;
     size_t taps = (size_t)SPF_MAX(across.size, down.size);
     uint16_t *weights = spf_alloc(taps + plane, 2);
     if (!weights)
         return SPF_FAIL_MEMORY();
     uint8_t *first = (uint8_t *)(weights + taps), *second = first + plane;
-    spf_grey shorter = {first, across.size, dst.height, across.size};
-    spf_grey turned = {second, dst.height, across.size, dst.height};
-    spf_grey scaled = {first, dst.height, dst.width, dst.height};
+    spf_grey shorter = {first, row, height, row};
+    spf_grey turned = {second, height, row, height};
+    spf_grey scaled = {first, height, width, height};
 
     const spf_resample_kernels *kernels = spf_resample_kernels_for(isa);
     scale_rows(kernels, shorter, spf_image_part(src, (spf_box){left, 0, across.size, src.height}),
                down, weights);
     kernels->transpose(turned, spf_grey_view(shorter));
-    scale_rows(kernels, scaled, spf_grey_view(turned), across, weights);
-    kernels->transpose(dst, spf_grey_view(scaled));
+    for (int i = 0; i < channels; i++) {
+        spf_grey channel = {spf_grey_row(turned, layout.place[i]), height, across.size,
+                            turned.stride * layout.bytes};
+        if (i == 0 || layout.bytes > 1)
+            scale_rows(kernels, scaled, spf_grey_view(channel), across, weights);
+        kernels->transpose(dst[i], spf_grey_view(scaled));
+    }
     free(weights);
     return SPF_OK;
+}
+
+spf_status spf_resample(spf_grey dst, spf_image src, spf_rect area, spf_isa isa)
+{
+    return spf_resample_channels(&dst, 1, src, area, isa);
 }
 
 spf_affine spf_affine_similarity(float from_x, float from_y, float to_x, float to_y, float scale,
@@ -91,6 +106,14 @@ spf_affine spf_affine_similarity(float from_x, float from_y, float to_x, float t
     float c = (float)(scale * cos((double)radians)), s = (float)(scale * sin((double)radians));
     return (spf_affine){c, -s, to_x - c * from_x + s * from_y,
                         s, c,  to_y - s * from_x - c * from_y};
+}
+
+spf_affine spf_affine_compose(spf_affine second, spf_affine first)
+{
+    spf_affine a = second, b = first;
+    return (spf_affine){a.xx * b.xx + a.xy * b.yx,        a.xx * b.xy + a.xy * b.yy,
+                        a.xx * b.x0 + a.xy * b.y0 + a.x0, a.yx * b.xx + a.yy * b.yx,
+                        a.yx * b.xy + a.yy * b.yy,        a.yx * b.x0 + a.yy * b.y0 + a.y0};
 }
 
 /* A walk along one output row through the source. */
@@ -137,6 +160,45 @@ void spf_warp(spf_grey dst, spf_image src, spf_affine to_src)
             }
         }
     }
+}
+
+/* The part of the source that a warp reads, in whole steps of `scale`. */
+static spf_rect warped_area(spf_grey dst, spf_affine map, float scale)
+{
+    float width = (float)dst.width, height = (float)dst.height;
+    float across = ceilf((fabsf(map.xx) * width + fabsf(map.xy) * height) / scale) + 2;
+    float down = ceilf((fabsf(map.yx) * width + fabsf(map.yy) * height) / scale) + 2;
+    return (spf_rect){map.x0 + (map.xx * width + map.xy * height - across * scale) / 2,
+                      map.y0 + (map.yx * width + map.yy * height - down * scale) / 2,
+                      across * scale, down * scale};
+}
+
+spf_status spf_warp_smooth(const spf_grey *dst, int channels, spf_image src, spf_affine to_src,
+                           spf_isa isa)
+{
+    float scale = hypotf(to_src.xx, to_src.yx);
+    bool shrinks = scale > 1.25F; /* below that, averaging blurs more than it helps */
+    if (!shrinks && src.format == SPF_PIXEL_GREY) {
+        for (int i = 0; i < channels; i++)
+            spf_warp(dst[i], src, to_src);
+        return SPF_OK;
+    }
+    scale = shrinks ? scale : 1;
+    spf_rect area = warped_area(*dst, to_src, scale);
+    if (!shrinks)
+        area = (spf_rect){floorf(area.x), floorf(area.y), area.width + 1, area.height + 1};
+    int width = (int)lrintf(area.width / scale), height = (int)lrintf(area.height / scale);
+    spf_grey all, copies[3];
+    SPF_TRY(spf_grey_create(&all, width, height * channels));
+    for (int i = 0; i < channels; i++)
+        copies[i] = (spf_grey){spf_grey_row(all, i * height), width, height, width};
+    spf_affine to_copy = {to_src.xx / scale, to_src.xy / scale, (to_src.x0 - area.x) / scale,
+                          to_src.yx / scale, to_src.yy / scale, (to_src.y0 - area.y) / scale};
+    spf_status status = spf_resample_channels(copies, channels, src, area, isa);
+    for (int i = 0; i < channels && status == SPF_OK; i++)
+        spf_warp(dst[i], spf_grey_view(copies[i]), to_copy);
+    free(all.pixels);
+    return status;
 }
 
 void spf_warp_nearest(spf_grey dst, spf_image src, spf_affine to_src)

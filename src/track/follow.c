@@ -32,7 +32,7 @@ enum { CHANGE = 8 };
 
 /* Given many frames, the detector accepts some clutter once. Clutter's mean confidence stays below
  * `sure_confidence`, which nearly all faces of Caltech and Yale reach, and its quality is poor. */
-static const float sure_confidence = 26, fair_confidence = 17;
+static const float sure_confidence = 0.6F, fair_confidence = 0.5F;
 static const double fair_quality = 0.25;
 enum { STEADY_SEARCHES = 3, REMEMBERED_SEARCHES = 8 };
 

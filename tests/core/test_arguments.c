@@ -24,8 +24,9 @@ static void images_and_faces(void **state)
     assert_refused(spf_face_cut(NULL, &good, NULL, NULL, NULL));
     assert_refused(spf_face_cut(&face, NULL, NULL, NULL, NULL));
     assert_refused(spf_face_cut(&face, &good, NULL, NULL, &(spf_find_options){0}));
-    assert_refused(spf_face_cut(&face, &good, NULL, &(spf_detection){{9, 0, 2, 2}, 0, 0}, NULL));
-    assert_refused(spf_face_cut(&face, &good, NULL, &(spf_detection){{0, 0, 2, 2}, NAN, 0}, NULL));
+    assert_refused(spf_face_cut(&face, &good, NULL, &(spf_detection){.box = {9, 0, 2, 2}}, NULL));
+    assert_refused(
+        spf_face_cut(&face, &good, NULL, &(spf_detection){{0, 0, 2, 2}, .roll = NAN}, NULL));
     assert_refused(spf_face_check(NULL, NULL));
     assert_null(spf_face_image(NULL).pixels);
     assert_null(spf_face_retain(NULL));

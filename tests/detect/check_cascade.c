@@ -1,7 +1,7 @@
 /* Random pixels rarely pass more than a few stages, so every stage is also run on its own. */
 #include <string.h>
 
-#include "detect/cascade.h"
+#include "detect/cascade/kernels.h"
 #include "support/check.h"
 
 /* Blocks of 1 to 4 pixels at full, low or no contrast: extremes, and both sides of the flat rule.

@@ -43,7 +43,8 @@ static void a_face_comes_back_as_it_was_stored(void **state)
     (void)state;
     spf_image photo = spf_face_image(test_face(0, 0));
     spf_face *face, *stored;
-    assert_ok(spf_face_cut(&face, &photo, &photo, &(spf_detection){{8, 22, 77, 77}, 3, 1}, NULL));
+    assert_ok(
+        spf_face_cut(&face, &photo, &photo, &(spf_detection){{8, 22, 77, 77}, .roll = 3}, NULL));
     spf_gallery *gallery = test_open(NULL, SPF_OPEN_CREATE, NULL);
     assert_ok(spf_gallery_enroll(gallery, "a", face));
     assert_ok(spf_gallery_face(&stored, gallery, 1));

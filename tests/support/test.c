@@ -27,6 +27,16 @@ static const char *join(const char *folder, const char *format, va_list argument
     return path;
 }
 
+static void require(const char *path)
+{
+    if (path && access(path, R_OK) == 0)
+        return;
+    if (getenv("CI"))
+        test_fail(path, "is missing, and CI skips nothing", __FILE__, __LINE__);
+    print_message("%s is missing\n", path);
+    skip();
+}
+
 const char *test_data(const char *format, ...)
 {
     const char *folder = getenv("SPECTROFACE_DATA");
@@ -34,13 +44,21 @@ const char *test_data(const char *format, ...)
     va_start(arguments, format);
     const char *path = join(folder ? folder : SPF_SOURCE_DIR "/../shared/data", format, arguments);
     va_end(arguments);
-    if (access(path, R_OK) != 0) {
-        if (getenv("CI"))
-            test_fail(path, "is missing, and CI skips nothing", __FILE__, __LINE__);
-        print_message("%s is missing\n", path);
-        skip();
-    }
+    require(path);
     return path;
+}
+
+__attribute__((constructor)) void test_hide_models(void)
+{
+    setenv("SPECTROFACE_MODELS", SPF_BINARY_DIR "/no-models", 1);
+    setenv("SPECTROFACE_ONNXRUNTIME", SPF_BINARY_DIR "/models/libonnxruntime.so", 0);
+}
+
+void test_use_models(void)
+{
+    const char *folder = test_data("../models");
+    require(getenv("SPECTROFACE_ONNXRUNTIME"));
+    setenv("SPECTROFACE_MODELS", folder, 1);
 }
 
 static int remove_entry(const char *path, const struct stat *info, int kind, struct FTW *walk)

@@ -33,6 +33,11 @@ _Noreturn void test_fail(const char *what, const char *detail, const char *file,
 /* A path in the data folder. If nothing is there the test is skipped, or in CI fails. */
 const char *test_data(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* Tests start with no models in sight, whatever is installed. This shows the library and the
+ * programs those beside the data folder, or skips the test as test_data() does. */
+void test_use_models(void);
+void test_hide_models(void);
+
 /* A path in a folder that is empty at the program's start and removed at its end. */
 const char *test_scratch(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

@@ -14,8 +14,8 @@ static const float possible = 0.25F, likely = 0.5F, certain = 0.75F;
 /* Drawings and test patterns are further from the mean face than any photo is. */
 static const float furthest = 3;
 
-/* The detector gives real faces 18 and up, and a plain oval up to 15. */
-static const float least_confidence = 17;
+/* The detector gives real faces more, and a plain oval less. */
+static const float least_confidence = 0.5F;
 
 /* Looks for a face that fills much of the crop, in a small copy with a margin. */
 static spf_status detector_agrees(bool *agrees, const spf_face *face, spf_isa isa)

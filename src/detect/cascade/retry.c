@@ -9,7 +9,7 @@
 
 #include "core/error.h"
 #include "core/util.h"
-#include "detect/sighting.h"
+#include "detect/cascade/proposal.h"
 
 enum {
     SHORT_SIDE = 192, /* of the copy, unless that would make the long side more than LONG_SIDE */
@@ -21,23 +21,23 @@ enum {
 };
 static const float tilt = (float)(30 * SPF_PI / 180);
 
-/* Four more views are four more chances for clutter, so the bar is raised. */
-static const spf_bar bar = {12 * SPF_NEAR_SUPPORT, 5};
+/* Four more views are four more chances for clutter, so more support is needed. */
+static const spf_thresholds thresholds = {12 * SPF_NEAR_SUPPORT, 5};
 
 /* Scans `view`, and takes what it shows into the photo's coordinates. */
-static spf_status try_view(spf_finds *finds, spf_grey view, spf_affine to_photo, spf_scope scope)
+static spf_status try_view(spf_findings *found, spf_grey view, spf_affine to_photo, spf_scope scope)
 {
-    spf_finds found = {0};
-    spf_status status = spf_finds_add(&found, spf_grey_view(view), scope, bar);
-    for (size_t i = 0; i < found.sure.count && status == SPF_OK; i++) {
-        found.sure.items[i].pose = spf_pose_map(found.sure.items[i].pose, to_photo);
-        status = spf_finds_keep(finds, found.sure.items[i]);
+    spf_findings seen = {0};
+    spf_status status = spf_findings_add(&seen, spf_grey_view(view), scope, thresholds);
+    for (size_t i = 0; i < seen.sure.count && status == SPF_OK; i++) {
+        seen.sure.items[i].pose = spf_pose_map(seen.sure.items[i].pose, to_photo);
+        status = spf_findings_keep(found, seen.sure.items[i]);
     }
-    if (found.doubtful.support > finds->doubtful.support) {
-        finds->doubtful = found.doubtful;
-        finds->doubtful.pose = spf_pose_map(found.doubtful.pose, to_photo);
+    if (seen.doubtful.support > found->doubtful.support) {
+        found->doubtful = seen.doubtful;
+        found->doubtful.pose = spf_pose_map(seen.doubtful.pose, to_photo);
     }
-    free(found.sure.items);
+    free(seen.sure.items);
     return status;
 }
 
@@ -60,8 +60,8 @@ static spf_status even_light(spf_grey even, spf_grey copy, spf_isa isa)
 
 /* The view is smaller than the copy and loses its corners, where a subject rarely is. It is drawn
  * over `room`. */
-static spf_status try_tilt(spf_finds *finds, spf_grey copy, uint8_t *room, float scale, float roll,
-                           spf_scope scope)
+static spf_status try_tilt(spf_findings *found, spf_grey copy, uint8_t *room, float scale,
+                           float roll, spf_scope scope)
 {
     float shrink = fmaxf((float)SPF_MIN(copy.width, copy.height) / TILTED_SIDE, 1);
     int width = (int)((float)copy.width / shrink), height = (int)((float)copy.height / shrink);
@@ -72,28 +72,28 @@ static spf_status try_tilt(spf_finds *finds, spf_grey copy, uint8_t *room, float
     scale *= shrink;
     scope.min_size = fmaxf(scope.min_size / shrink, SMALLEST_FACE);
     scope.max_size /= shrink;
-    return try_view(finds, view, spf_affine_similarity(x, y, x * scale, y * scale, scale, roll),
+    return try_view(found, view, spf_affine_similarity(x, y, x * scale, y * scale, scale, roll),
                     scope);
 }
 
-static spf_status try_views(spf_finds *finds, spf_grey copy, spf_grey even, float scale,
+static spf_status try_views(spf_findings *found, spf_grey copy, spf_grey even, float scale,
                             spf_scope scope)
 {
     spf_affine to_photo = {.xx = scale, .yy = scale};
     spf_scope wide = {scope.min_size, scope.max_size, CLOSE_BORDER, scope.isa}, close = wide;
     close.min_size = fmaxf(scope.min_size, (float)SPF_MIN(copy.width, copy.height) / 3);
-    SPF_TRY(try_view(finds, copy, to_photo, close));
-    if (finds->sure.count > 0)
+    SPF_TRY(try_view(found, copy, to_photo, close));
+    if (found->sure.count > 0)
         return SPF_OK;
     SPF_TRY(even_light(even, copy, scope.isa));
-    SPF_TRY(try_view(finds, even, to_photo, wide));
-    if (finds->sure.count > 0)
+    SPF_TRY(try_view(found, even, to_photo, wide));
+    if (found->sure.count > 0)
         return SPF_OK;
-    SPF_TRY(try_tilt(finds, copy, even.pixels, scale, -tilt, scope));
-    return try_tilt(finds, copy, even.pixels, scale, tilt, scope);
+    SPF_TRY(try_tilt(found, copy, even.pixels, scale, -tilt, scope));
+    return try_tilt(found, copy, even.pixels, scale, tilt, scope);
 }
 
-spf_status spf_finds_retry(spf_finds *finds, spf_image photo, spf_scope scope)
+spf_status spf_findings_retry(spf_findings *found, spf_image photo, spf_scope scope)
 {
     float shorter = (float)SPF_MIN(photo.width, photo.height);
     float longer = (float)SPF_MAX(photo.width, photo.height);
@@ -112,7 +112,7 @@ spf_status spf_finds_retry(spf_finds *finds, spf_image photo, spf_scope scope)
     spf_rect area = {0, 0, (float)width * scale, (float)height * scale};
     spf_status status = spf_resample(copy, photo, area, scope.isa);
     if (status == SPF_OK)
-        status = try_views(finds, copy, even, scale, scope);
+        status = try_views(found, copy, even, scale, scope);
     free(pixels);
     return status;
 }

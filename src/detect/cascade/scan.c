@@ -10,8 +10,8 @@
 
 #include "core/error.h"
 #include "core/util.h"
-#include "detect/cascade.h"
-#include "detect/sighting.h"
+#include "detect/cascade/kernels.h"
+#include "detect/cascade/proposal.h"
 
 enum {
     LEVEL_STEP = 2, /* the sparse grid; it also takes every second column */
@@ -39,7 +39,7 @@ typedef struct scan {
     bool *queued; /* for each pixel of the pyramid */
     place *queue;
     size_t count, capacity;
-    spf_sightings windows;
+    spf_proposals windows;
 } scan;
 
 static spf_window window_at(const scan *s, place at)
@@ -106,8 +106,8 @@ static spf_status spread_from(scan *s, place at, int depth)
     spf_pose pose = pose_of(s, at);
     float support = depth == SPF_CASCADE_STAGES ? 1 : SPF_NEAR_SUPPORT;
     if (depth >= NEAR_DEPTH)
-        SPF_TRY(spf_sightings_add(&s->windows,
-                                  (spf_sighting){pose, support, weights[depth - NEAR_DEPTH]}));
+        SPF_TRY(spf_proposals_add(&s->windows,
+                                  (spf_proposal){pose, support, weights[depth - NEAR_DEPTH]}));
     for (int step = -1; step <= 1; step += 2) {
         SPF_TRY(visit(s, (place){at.level, at.x + step, at.y}));
         SPF_TRY(visit(s, (place){at.level, at.x, at.y + step}));
@@ -152,18 +152,18 @@ static spf_status scan_pyramid(scan *s)
         count = SPF_MIN(s->count - done, BATCH);
         SPF_TRY(judge_batch(s, done, count));
         if (s->windows.count > MOST_WINDOWS)
-            return SPF_FAIL_CROWD();
+            return SPF_FAIL_TOO_MANY_FACES();
     }
     return SPF_OK;
 }
 
-spf_status spf_scan(spf_sightings *out, spf_image photo, spf_scope scope)
+spf_status spf_scan(spf_proposals *out, spf_image photo, spf_scope scope)
 {
     scan s = {.kernels = spf_cascade_kernels_for(scope.isa)};
     SPF_TRY(spf_pyramid_build(&s.pyramid, photo, scope));
     spf_status status = s.pyramid.count > 0 ? scan_pyramid(&s) : SPF_OK;
     if (status == SPF_OK)
-        status = spf_sightings_group(out, &s.windows);
+        status = spf_proposals_group(out, &s.windows);
     free(s.pyramid.pixels);
     free(s.queued);
     free(s.queue);

@@ -1,13 +1,13 @@
 /* Each level is an area average. Only the first octave reads the photo; every later level halves
  * the one an octave before it, which adds no blur. */
-#include "detect/pyramid.h"
+#include "detect/cascade/pyramid.h"
 
 #include <math.h>
 #include <string.h>
 
 #include "core/error.h"
 #include "core/util.h"
-#include "detect/cascade.h"
+#include "detect/cascade/kernels.h"
 #include "image/resample.h"
 
 /* The first octave's source keeps this many pixels for each of a level's. Less would blur. */

@@ -1,6 +1,6 @@
 /* A photo at every size that the cascade looks at, so that one 20-pixel window fits every face. */
-#ifndef SPF_DETECT_PYRAMID_H
-#define SPF_DETECT_PYRAMID_H
+#ifndef SPF_CASCADE_PYRAMID_H
+#define SPF_CASCADE_PYRAMID_H
 
 #include "image/grey.h"
 

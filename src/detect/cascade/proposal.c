@@ -4,7 +4,7 @@
  * so each group then moves to the mode of its windows by mean shift (Comaniciu and Meer, PAMI
  * 2002). The kernel falls smoothly to zero, so a window that comes or goes at its rim does not move
  * a box. */
-#include "detect/sighting.h"
+#include "detect/cascade/proposal.h"
 
 #include <math.h>
 
@@ -16,17 +16,17 @@
 static const float reach = 0.3F, size_reach = 0.9F;
 enum { SHIFTS = 3 };
 
-spf_status spf_sightings_add(spf_sightings *list, spf_sighting sighting)
+spf_status spf_proposals_add(spf_proposals *list, spf_proposal proposal)
 {
-    spf_sighting *items = spf_grow(list->items, &list->capacity, list->count, sizeof *items);
+    spf_proposal *items = spf_grow(list->items, &list->capacity, list->count, sizeof *items);
     if (!items)
         return SPF_FAIL_MEMORY();
     list->items = items;
-    list->items[list->count++] = sighting;
+    list->items[list->count++] = proposal;
     return SPF_OK;
 }
 
-void spf_sighting_merge(spf_sighting *mean, spf_sighting other)
+void spf_proposal_merge(spf_proposal *mean, spf_proposal other)
 {
     if (other.weight <= 0)
         return;
@@ -39,22 +39,15 @@ void spf_sighting_merge(spf_sighting *mean, spf_sighting other)
     mean->pose.roll += share * (other.pose.roll - mean->pose.roll);
 }
 
-spf_pose spf_pose_map(spf_pose pose, spf_affine map)
-{
-    return (spf_pose){map.xx * pose.x + map.xy * pose.y + map.x0,
-                      map.yx * pose.x + map.yy * pose.y + map.y0,
-                      pose.size * hypotf(map.xy, map.yy), pose.roll + atan2f(-map.xy, map.yy)};
-}
-
 static int by_place(const void *left, const void *right)
 {
-    spf_pose a = ((const spf_sighting *)left)->pose, b = ((const spf_sighting *)right)->pose;
+    spf_pose a = ((const spf_proposal *)left)->pose, b = ((const spf_proposal *)right)->pose;
     return 4 * SPF_ORDER(a.y, b.y) + 2 * SPF_ORDER(a.x, b.x) + SPF_ORDER(a.size, b.size);
 }
 
 static int by_support(const void *left, const void *right)
 {
-    const spf_sighting *a = left, *b = right;
+    const spf_proposal *a = left, *b = right;
     return a->support != b->support ? SPF_ORDER(b->support, a->support) : by_place(a, b);
 }
 
@@ -67,12 +60,12 @@ static float distance_squared(spf_pose face, spf_pose window)
 }
 
 /* Groups before *first lie too far above for this window or any later one. */
-static spf_status join_group(spf_sightings *groups, size_t *first, spf_sighting window)
+static spf_status join_group(spf_proposals *groups, size_t *first, spf_proposal window)
 {
     for (size_t i = *first; i < groups->count; i++) {
-        spf_sighting group = groups->items[i];
+        spf_proposal group = groups->items[i];
         if (distance_squared(group.pose, window.pose) < 1) {
-            spf_sighting_merge(&groups->items[i], window);
+            spf_proposal_merge(&groups->items[i], window);
             return SPF_OK;
         }
         if (window.pose.y - group.pose.y > reach * group.pose.size) {
@@ -80,10 +73,10 @@ static spf_status join_group(spf_sightings *groups, size_t *first, spf_sighting 
             groups->items[(*first)++] = group;
         }
     }
-    return spf_sightings_add(groups, window);
+    return spf_proposals_add(groups, window);
 }
 
-static size_t first_below(const spf_sightings *windows, float y)
+static size_t first_below(const spf_proposals *windows, float y)
 {
     size_t low = 0, high = windows->count;
     while (low < high) {
@@ -96,19 +89,19 @@ static size_t first_below(const spf_sightings *windows, float y)
     return low;
 }
 
-static spf_sighting shift_to_mean(spf_pose from, const spf_sightings *windows)
+static spf_proposal shift_to_mean(spf_pose from, const spf_proposals *windows)
 {
-    spf_sighting mean = {.pose = from};
+    spf_proposal mean = {.pose = from};
     size_t end = first_below(windows, from.y + reach * from.size);
     for (size_t i = first_below(windows, from.y - reach * from.size); i < end; i++) {
-        spf_sighting window = windows->items[i];
+        spf_proposal window = windows->items[i];
         window.weight *= 1 - distance_squared(from, window.pose);
-        spf_sighting_merge(&mean, window);
+        spf_proposal_merge(&mean, window);
     }
     return mean;
 }
 
-spf_status spf_sightings_group(spf_sightings *out, spf_sightings *windows)
+spf_status spf_proposals_group(spf_proposals *out, spf_proposals *windows)
 {
     if (windows->count == 0)
         return SPF_OK;

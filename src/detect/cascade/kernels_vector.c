@@ -5,7 +5,7 @@
  * whether the windows are neighbours (sweep) or scattered over the pyramid (judge). Pixels enter
  * as pairs: a 16-bit lane holds pixel x in its low byte and pixel x + 1 in its high byte. */
 #include "core/util.h"
-#include "detect/cascade.h"
+#include "detect/cascade/kernels.h"
 #include "simd/lanes16.h"
 
 enum {

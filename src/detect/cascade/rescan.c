@@ -1,4 +1,4 @@
-/* A second look at a weak sighting.
+/* A second scan at a weak proposal.
  *
  * The cascade is not symmetric, and tolerates about 15 degrees of roll. A real face that it barely
  * accepts usually does better mirrored or turned one way, while clutter that it accepts by chance
@@ -7,7 +7,7 @@
 
 #include "core/error.h"
 #include "core/util.h"
-#include "detect/sighting.h"
+#include "detect/cascade/proposal.h"
 
 enum {
     FACE = 40,    /* the face's side in the patches */
@@ -16,12 +16,12 @@ enum {
 };
 static const float turn = (float)(15 * SPF_PI / 180);
 
-/* With less support than this after its mirror image, a sighting is not turned as well. */
+/* With less support than this after its mirror image, a proposal is not turned as well. */
 static const float hopeless = 1;
 
 /* What one view shows, in the photo's coordinates; no weight if it shows nothing. */
-static spf_status look(spf_sighting *out, spf_image upright, spf_pose pose, float roll,
-                       bool mirrored, spf_isa isa)
+static spf_status scan_view(spf_proposal *out, spf_image upright, spf_pose pose, float roll,
+                            bool mirrored, spf_isa isa)
 {
     uint8_t pixels[VIEW * VIEW];
     spf_grey view = {pixels, VIEW, VIEW, VIEW};
@@ -32,10 +32,10 @@ static spf_status look(spf_sighting *out, spf_image upright, spf_pose pose, floa
                            -map.yx, map.yy, map.y0 + VIEW * map.yx};
     spf_warp(view, upright, map);
 
-    spf_sightings seen = {0};
+    spf_proposals seen = {0};
     spf_status status =
         spf_scan(&seen, spf_grey_view(view), (spf_scope){0.71F * FACE, 1.41F * FACE, 0, isa});
-    *out = (spf_sighting){0};
+    *out = (spf_proposal){0};
     if (status == SPF_OK && seen.count > 0) {
         *out = seen.items[0];
         spf_pose in_patch = spf_pose_map(out->pose, map);
@@ -48,9 +48,9 @@ static spf_status look(spf_sighting *out, spf_image upright, spf_pose pose, floa
     return status;
 }
 
-spf_status spf_look_again(spf_sighting *sighting, spf_image photo, spf_isa isa)
+spf_status spf_proposal_rescan(spf_proposal *proposal, spf_image photo, spf_isa isa)
 {
-    spf_pose pose = sighting->pose;
+    spf_pose pose = proposal->pose;
     float side = pose.size * UPRIGHT / FACE;
     uint8_t pixels[UPRIGHT * UPRIGHT];
     spf_grey patch = {pixels, UPRIGHT, UPRIGHT, UPRIGHT};
@@ -58,20 +58,20 @@ spf_status spf_look_again(spf_sighting *sighting, spf_image photo, spf_isa isa)
                          isa));
     spf_image upright = spf_grey_view(patch);
 
-    spf_sighting mirror, left, right;
-    SPF_TRY(look(&mirror, upright, pose, pose.roll, true, isa));
-    spf_sighting_merge(sighting, mirror);
-    if (sighting->support < hopeless)
+    spf_proposal mirror, left, right;
+    SPF_TRY(scan_view(&mirror, upright, pose, pose.roll, true, isa));
+    spf_proposal_merge(proposal, mirror);
+    if (proposal->support < hopeless)
         return SPF_OK;
-    SPF_TRY(look(&left, upright, pose, pose.roll - turn, false, isa));
-    SPF_TRY(look(&right, upright, pose, pose.roll + turn, true, isa));
+    SPF_TRY(scan_view(&left, upright, pose, pose.roll - turn, false, isa));
+    SPF_TRY(scan_view(&right, upright, pose, pose.roll + turn, true, isa));
 
     /* If a turned view is much the best, the face may lean further still. */
-    spf_sighting best = left.support > right.support ? left : right, further = {0};
-    if (best.support > 2 * fmaxf(sighting->support, 2))
-        SPF_TRY(look(&further, upright, pose, 2 * best.pose.roll - pose.roll, false, isa));
-    spf_sighting_merge(sighting, left);
-    spf_sighting_merge(sighting, right);
-    spf_sighting_merge(sighting, further);
+    spf_proposal best = left.support > right.support ? left : right, further = {0};
+    if (best.support > 2 * fmaxf(proposal->support, 2))
+        SPF_TRY(scan_view(&further, upright, pose, 2 * best.pose.roll - pose.roll, false, isa));
+    spf_proposal_merge(proposal, left);
+    spf_proposal_merge(proposal, right);
+    spf_proposal_merge(proposal, further);
     return SPF_OK;
 }

@@ -12,8 +12,8 @@
  * differs from OpenCV in two ways: leaves are rounded, which moves a window that is within about
  * 0.003 of a stage's threshold, and 14 of the 2,094 nodes are large enough to wrap around on a
  * contrast above 136 grey levels between their rectangles. */
-#ifndef SPF_DETECT_CASCADE_H
-#define SPF_DETECT_CASCADE_H
+#ifndef SPF_CASCADE_KERNELS_H
+#define SPF_CASCADE_KERNELS_H
 
 #include "simd/isa.h"
 

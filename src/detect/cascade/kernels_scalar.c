@@ -1,7 +1,7 @@
 /* The cascade on one window at a time: the definition of what cascade_vector.c computes. */
 #include <math.h>
 
-#include "detect/cascade.h"
+#include "detect/cascade/kernels.h"
 
 typedef uint16_t integral[SPF_WINDOW_CORNERS * SPF_WINDOW_CORNERS];
 
