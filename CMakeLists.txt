@@ -8,7 +8,6 @@ project(spectroface VERSION ${version} LANGUAGES C
 option(SPF_TESTS "Build the tests" OFF)
 option(SPF_BENCH "Build the benchmark, which needs OpenCV; the tests do so too" OFF)
 option(SPF_FOREIGN_TESTS "Also check the NEON and AVX-512 kernels under emulation" OFF)
-option(SPF_OPENMP "Run batches on several threads" ON)
 option(SPF_WERROR "Treat warnings as errors" OFF)
 set(SPF_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
 
@@ -40,13 +39,6 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 if(CMAKE_SIZEOF_VOID_P EQUAL 4)
   link_libraries(atomic) # ARMv6, which Raspberry Pi OS targets, has no 64-bit atomic instructions
-endif()
-add_library(spf_openmp INTERFACE)
-if(SPF_OPENMP)
-  find_package(OpenMP REQUIRED)
-  target_link_libraries(spf_openmp INTERFACE OpenMP::OpenMP_C)
-else()
-  target_compile_options(spf_openmp INTERFACE -Wno-unknown-pragmas)
 endif()
 
 include(cmake/kernels.cmake)

@@ -8,7 +8,7 @@ list(FILTER sources EXCLUDE REGEX "/cli/(main.c|manual/[^/]*)$")
 add_library(spf_cli STATIC ${sources})
 target_include_directories(spf_cli PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(spf_cli PUBLIC spectroface_io_static spectroface_static PkgConfig::CLI m
-                      PRIVATE ${CSV_LIBRARY} spf_openmp)
+                      PRIVATE ${CSV_LIBRARY})
 
 add_executable(spectroface_program main.c)
 set_target_properties(spectroface_program PROPERTIES OUTPUT_NAME spectroface)

@@ -38,7 +38,7 @@ install(FILES ${PROJECT_BINARY_DIR}/spectroface-config-version.cmake DESTINATION
 # pkg-config. The files find the prefix from their own place, since it may be chosen at install
 # time. They name libraries rather than packages, which shared linking would need installed.
 file(RELATIVE_PATH pc_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
-set(core_private ${CORE_STATIC_LIBRARIES} ${OpenMP_C_LIB_NAMES} ${CMAKE_DL_LIBS} pthread m)
+set(core_private ${CORE_STATIC_LIBRARIES} ${CMAKE_DL_LIBS} pthread m)
 set(io_private ${IO_STATIC_LIBRARIES} csv)
 foreach(libraries core_private io_private)
   list(TRANSFORM ${libraries} PREPEND -l)

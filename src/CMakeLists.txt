@@ -7,7 +7,7 @@ list(FILTER sources EXCLUDE REGEX "^${CMAKE_CURRENT_SOURCE_DIR}/io/|_vector.c$|_
 
 add_library(spf_core OBJECT ${sources})
 target_include_directories(spf_core PRIVATE ${SPF_INCLUDES})
-target_link_libraries(spf_core PRIVATE PkgConfig::CORE spf_openmp)
+target_link_libraries(spf_core PRIVATE PkgConfig::CORE)
 
 include(GNUInstallDirs)
 set_source_files_properties(models/file.c PROPERTIES COMPILE_DEFINITIONS
@@ -16,7 +16,7 @@ set_source_files_properties(models/file.c PROPERTIES COMPILE_DEFINITIONS
 add_library(spectroface_static STATIC $<TARGET_OBJECTS:spf_core> ${SPF_KERNEL_OBJECTS})
 set_target_properties(spectroface_static PROPERTIES OUTPUT_NAME spectroface)
 target_include_directories(spectroface_static INTERFACE ${PROJECT_SOURCE_DIR}/include)
-set(libraries PkgConfig::CORE spf_openmp Threads::Threads m ${CMAKE_DL_LIBS})
+set(libraries PkgConfig::CORE Threads::Threads m ${CMAKE_DL_LIBS})
 target_link_libraries(spectroface_static PRIVATE ${libraries})
 
 add_library(spectroface SHARED $<TARGET_OBJECTS:spf_core> ${SPF_KERNEL_OBJECTS})

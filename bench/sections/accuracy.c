@@ -35,7 +35,7 @@ static part load_part(struct protocol protocol, const char *name)
     p.crops = g_new(spf_face *, p.inputs.count);
     for (size_t i = 0; i < p.inputs.count; i++) {
         spf_face *face = bench_load(p.inputs.items[i].path, protocol.cropped, protocol.choice);
-        p.samples[i] = (spf_sample){p.inputs.items[i].name, face};
+        p.samples[i] = (spf_sample){p.inputs.items[i].name, .face = face};
         p.crops[i] = face && !face->cropped ? bench_recrop(face, CROP_WIDTH, CROP_HEIGHT)
                                             : spf_face_retain(face);
     }

@@ -3,9 +3,6 @@
 #include "common/batch.h"
 
 #include <stdatomic.h>
-#ifdef _OPENMP
-#include <omp.h>
-#endif
 
 #include "common/command.h"
 #include "common/console.h"
@@ -23,24 +20,22 @@ typedef struct run {
     atomic_size_t taken, faces;
 } run;
 
-/* OpenMP's default, as in the library: it heeds the process's affinity and OMP_NUM_THREADS. */
-static size_t thread_count(void)
+typedef struct work {
+    void (*task)(void *context, size_t index);
+    void *context;
+} work;
+
+static spf_status run_task(void *context, size_t index)
 {
-#ifdef _OPENMP
-    return cli_given.threads ? cli_given.threads : (size_t)omp_get_max_threads();
-#else
-    return 1;
-#endif
+    const work *job = context;
+    job->task(job->context, index);
+    return SPF_OK;
 }
 
 void cli_for_each(size_t count, void (*task)(void *context, size_t index), void *context)
 {
-    int threads = (int)MIN(count, thread_count());
-    if (threads == 0)
-        return;
-#pragma omp parallel for schedule(dynamic) num_threads(threads)
-    for (size_t i = 0; i < count; i++)
-        task(context, i);
+    spf_runtime runtime = cli_runtime();
+    spf_parallel_for(&runtime, count, run_task, &(work){task, context});
 }
 
 void cli_photo_fail(cli_photo *photo, spf_status status, const char *reason)
@@ -141,16 +136,17 @@ spf_find_options cli_find_options(bool cropped, spf_face_choice usual)
 }
 
 /* Takes the next photo rather than the index, so that those taken have no gaps. */
-static void load_next(void *context, size_t index)
+static spf_status load_next(void *context, size_t index)
 {
     (void)index;
     run *run = context;
     bool full = run->faces >= run->most_faces || g_get_monotonic_time() > run->deadline;
     if (cli_interrupted() || (full && run->taken > 0))
-        return;
+        return SPF_OK;
     cli_photo *photo = &run->photos[run->taken++];
     cli_photo_load(photo, run->find);
     run->faces += photo->faces.count;
+    return SPF_OK;
 }
 
 /* Loads a run from photo `first` on, and gives its length. */
@@ -163,7 +159,8 @@ static spf_status load_run(size_t *count, cli_batch *batch, size_t first,
                .find = find,
                .most_faces = batch->run_faces,
                .deadline = g_get_monotonic_time() + RUN_MICROSECONDS};
-    cli_for_each(MIN(batch->count - first, RUN_PHOTOS), load_next, &run);
+    spf_runtime runtime = cli_runtime();
+    CLI_TRY(spf_parallel_for(&runtime, MIN(batch->count - first, RUN_PHOTOS), load_next, &run));
     *count = run.taken;
     return cli_may_continue();
 }
@@ -202,8 +199,8 @@ spf_status cli_batch_samples(spf_samples *out, cli_batch *batch, const spf_find_
         if (named ? !photo->input.name[0] : photo->error != NULL)
             continue;
         batch->sample_paths[out->count] = photo->input.path;
-        batch->samples[out->count++] =
-            (spf_sample){photo->input.name, photo->faces.count ? photo->faces.items[0] : NULL};
+        batch->samples[out->count++] = (spf_sample){
+            photo->input.name, .face = photo->faces.count ? photo->faces.items[0] : NULL};
     }
     return SPF_OK;
 }

@@ -22,13 +22,14 @@ typedef enum spf_status {
     SPF_ERR_ARGUMENT,  /* the call, an option or a name is wrong */
     SPF_ERR_MEMORY,    /* an allocation failed */
     SPF_ERR_NOT_FOUND, /* no such file, person or photo */
-    SPF_ERR_EXISTS,    /* the name is taken */
+    SPF_ERR_EXISTS,    /* the name, id or file is taken */
     SPF_ERR_IO,        /* the system refused: permissions, a full disk, a lock held too long */
     SPF_ERR_FORMAT,    /* not the kind of file expected, or from a newer release */
     SPF_ERR_DAMAGED,   /* the right kind of file, but truncated or altered */
     SPF_ERR_LIMIT,     /* past a documented limit */
     SPF_ERR_FACE,      /* no usable face: too small, dark or blurred, or one of several */
-    SPF_ERR_CANCELLED  /* a callback asked to stop */
+    SPF_ERR_CANCELLED, /* a callback asked to stop */
+    SPF_ERR_AMBIGUOUS  /* several people have the name */
 } spf_status;
 
 #define SPF_ERROR_SIZE 1024
@@ -71,6 +72,12 @@ typedef struct spf_box {
  * SPF_ERR_ARGUMENT: empty, not UTF-8, or with control characters. SPF_ERR_LIMIT: too long. */
 SPF_API spf_status spf_name_normalise(char out[SPF_NAME_SIZE], const char *name);
 
+#define SPF_ID_SIZE 128 /* likewise */
+
+/* The same for a site's own id of a person, such as a staff number. "007" is not "7". NULL and the
+ * empty text stand for no id, and give the empty text. */
+SPF_API spf_status spf_id_normalise(char out[SPF_ID_SIZE], const char *id);
+
 /* A cap on the instruction set. Results are the same on all of them. */
 typedef enum spf_isa {
     SPF_ISA_BEST,
@@ -88,7 +95,8 @@ SPF_API spf_isa spf_isa_resolve(spf_isa cap);
 /* "best", "scalar", "sse2", "avx2", "avx512" or "neon"; NULL for any other value. */
 SPF_API const char *spf_isa_name(spf_isa isa);
 
-/* Called during long work, from one thread at a time. Return false to stop it. */
+/* Called during long work, on the thread that asked for it, and with 0 of 1 while it waits for
+ * another writer. Return false to stop it. It may read and search a gallery, but not change it. */
 typedef bool spf_progress_fn(void *user, size_t done, size_t total);
 
 /* How work is run. All zero is the default. Results never depend on it. */
@@ -98,5 +106,14 @@ typedef struct spf_runtime {
     spf_progress_fn *progress; /* may be NULL */
     void *user;                /* passed to progress */
 } spf_runtime;
+
+typedef spf_status spf_task_fn(void *context, size_t index);
+
+/* Runs task(context, 0 .. count - 1) on the runtime's threads, the caller's among them, or with
+ * `runtime` NULL on that alone. Tasks start in order. After a failure it starts no later one, and
+ * reports the failure with the lowest index, message included, as one thread would have. A call
+ * from inside a task runs on that task's thread. No thread outlives the call. */
+SPF_API spf_status spf_parallel_for(const spf_runtime *runtime, size_t count, spf_task_fn *task,
+                                    void *context);
 
 #endif

@@ -37,6 +37,7 @@ SPF_API spf_status spf_method_normalise(char out[SPF_SPEC_SIZE], const char *spe
 typedef struct spf_sample {
     const char *name;
     const spf_face *face; /* NULL for a photo in which none was found */
+    const char *id; /* the site's own, which then tells people apart; NULL or empty for none */
 } spf_sample;
 
 /* Receives one of a series of grey pictures, such as "region" or "basis", counted from 0 unless the

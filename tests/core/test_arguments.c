@@ -105,7 +105,7 @@ static void methods_and_protocols(void **state)
     assert_refused(spf_evaluate(NULL, NULL, &protocol));
     assert_refused(spf_evaluate(&report, NULL, NULL));
     assert_refused(spf_evaluate(&report, NULL, &protocol));
-    protocol.enroll.items = &(spf_sample){NULL, test_face(0, 0)};
+    protocol.enroll.items = &(spf_sample){NULL, .face = test_face(0, 0)};
     assert_refused(spf_evaluate(&report, NULL, &protocol));
     assert_refused(spf_method_normalise(NULL, NULL));
     assert_refused(spf_method_illustrate(NULL, NULL, 0, test_face(0, 0), NULL, NULL));

@@ -7,7 +7,7 @@ static spf_sample samples[ALL];
 static spf_protocol splits(size_t per_person, size_t runs)
 {
     for (size_t i = 0; i < ALL; i++)
-        samples[i] = (spf_sample){test_name(i / PHOTOS), test_face(i / PHOTOS, i % PHOTOS)};
+        samples[i] = (spf_sample){test_name(i / PHOTOS), .face = test_face(i / PHOTOS, i % PHOTOS)};
     spf_protocol protocol = spf_protocol_defaults();
     protocol.enroll = (spf_samples){samples, ALL};
     protocol.per_person = per_person;
@@ -69,8 +69,8 @@ static void people_left_out_are_strangers_and_padding_is_nobody_else(void **stat
     (void)state;
     spf_protocol protocol = splits(1, 5);
     protocol.people = 2;
-    protocol.padding = (spf_samples){&(spf_sample){test_name(0), test_face(20, 0)}, 1};
-    protocol.strangers = (spf_samples){&(spf_sample){NULL, test_face(21, 0)}, 1};
+    protocol.padding = (spf_samples){&(spf_sample){test_name(0), .face = test_face(20, 0)}, 1};
+    protocol.strangers = (spf_samples){&(spf_sample){NULL, .face = test_face(21, 0)}, 1};
     spf_report *report = evaluate(&protocol);
     assert_that(report->people == 3 && report->probes == 2 * (PHOTOS - 1));
     assert_int_equal(report->strangers, (PEOPLE - 2) * PHOTOS + 1);

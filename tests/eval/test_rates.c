@@ -18,7 +18,7 @@ static void wilson_intervals_match_published_ones(void **state)
 static void searches_are_counted_by_their_outcome(void **state)
 {
     (void)state;
-    const spf_sample some = {"a", (const spf_face *)&some}, faceless = {"a", NULL};
+    const spf_sample some = {"a", .face = (const spf_face *)&some}, faceless = {"a", .face = NULL};
     spf_trial trials[] = {
         {&some, &some, &some, 0, false, 1, SPF_MATCH, false, 5, .stranger_rate = 0.001},
         {&some, &some, &some, 0, false, 2, SPF_MATCH, false, 4, .stranger_rate = 0.002},

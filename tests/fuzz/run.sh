@@ -7,7 +7,7 @@ name=${1:?give the name of a target, such as list}
 cd "$(dirname "$0")/../.."
 tools/packages.sh build test ci
 cmake -S . -B build-fuzz -G Ninja --log-level=WARNING -DCMAKE_C_COMPILER=clang -DSPF_TESTS=ON \
-    -DSPF_OPENMP=OFF -DSPF_SANITIZE=address,undefined,fuzzer-no-link
+    -DSPF_SANITIZE=address,undefined,fuzzer-no-link
 cmake --build build-fuzz --target "fuzz_$name"
 mkdir -p "build-fuzz/corpus/$name"
 exec "build-fuzz/tests/fuzz_$name" -max_total_time="${2:-600}" -timeout=20 \

@@ -109,10 +109,10 @@ static void calibration_counts_its_trials_and_refuses_poor_grounds(void **state)
     spf_calibration fit;
     assert_ok(test_enroll(gallery, 0, 4, 2));
     assert_fails(spf_gallery_calibrate(&fit, gallery, NULL, 0, 0), SPF_ERR_ARGUMENT, "at least 10");
-    spf_sample more[] = {{test_name(0), test_face(0, 0)}, /* enrolled already */
-                         {test_name(0), test_face(0, 2)},
-                         {"Visitor", test_face(20, 0)},
-                         {"Faceless", NULL}};
+    spf_sample more[] = {{test_name(0), .face = test_face(0, 0)}, /* enrolled already */
+                         {test_name(0), .face = test_face(0, 2)},
+                         {"Visitor", .face = test_face(20, 0)},
+                         {"Faceless", .face = NULL}};
     assert_ok(spf_gallery_calibrate(&fit, gallery, more, SPF_COUNT(more), 0));
     assert_that(fit.strangers == 10 && fit.members == 9 && fit.needed == 299 && fit.factor >= 1);
     assert_that(fit.named_after == 0 && fit.refused_after >= fit.refused_before);

@@ -60,7 +60,9 @@ static spf_status study(void *gallery)
     SPF_TRY(spf_compare(&answer, NULL, test_face(0, 0), test_face(1, 0), NULL));
     spf_answers_clear(&answer, 1);
 
-    spf_sample samples[] = {{"a", test_face(0, 0)}, {"a", test_face(0, 1)}, {"b", test_face(1, 0)}};
+    spf_sample samples[] = {{"a", .face = test_face(0, 0)},
+                            {"a", .face = test_face(0, 1)},
+                            {"b", .face = test_face(1, 0)}};
     spf_protocol protocol = spf_protocol_defaults();
     protocol.enroll = (spf_samples){samples, SPF_COUNT(samples)};
     protocol.per_person = 1;
@@ -69,7 +71,7 @@ static spf_status study(void *gallery)
     SPF_TRY(spf_evaluate(&report, NULL, &protocol));
     spf_report_free(report);
     return spf_gallery_calibrate(&calibration, gallery,
-                                 &(spf_sample){test_name(0), test_face(0, 1)}, 1, 0);
+                                 &(spf_sample){test_name(0), .face = test_face(0, 1)}, 1, 0);
 }
 
 static void the_librarys_own_allocations(void **state)

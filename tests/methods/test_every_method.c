@@ -44,9 +44,10 @@ static void assert_eval_agrees(const spf_answer *answers, const char *method)
 {
     spf_sample enrolled[PEOPLE * PHOTOS], probes[PROBES];
     for (size_t i = 0; i < SPF_COUNT(enrolled); i++) /* in another order than the gallery's */
-        enrolled[i] = (spf_sample){test_name(i % PEOPLE), test_face(i % PEOPLE, i / PEOPLE)};
+        enrolled[i] =
+            (spf_sample){test_name(i % PEOPLE), .face = test_face(i % PEOPLE, i / PEOPLE)};
     for (size_t i = 0; i < PROBES; i++)
-        probes[i] = (spf_sample){test_name(i), test_face(i, PHOTOS)};
+        probes[i] = (spf_sample){test_name(i), .face = test_face(i, PHOTOS)};
     spf_protocol protocol = spf_protocol_defaults();
     protocol.enroll = (spf_samples){enrolled, SPF_COUNT(enrolled)};
     protocol.probe = (spf_samples){probes, PROBES};

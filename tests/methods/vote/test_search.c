@@ -165,7 +165,7 @@ static void the_regions_are_illustrated(void **state)
     (void)state;
     char list[128] = "";
     spf_face *face = synthetic(0, 0);
-    assert_ok(spf_method_illustrate("vote:size=64", &(spf_sample){"Ann", face}, 1, face,
+    assert_ok(spf_method_illustrate("vote:size=64", &(spf_sample){"Ann", .face = face}, 1, face,
                                     list_picture, list));
     assert_string_equal(list, "n0 n1 r1 r2 r3 r4 r5 r6 r7 r8 r9 r10 r11 r12 ");
     spf_face_free(face);
