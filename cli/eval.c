@@ -50,26 +50,49 @@ static spf_protocol protocol_for(bool split)
     return protocol;
 }
 
+static size_t method_count(void)
+{
+    return given.methods ? g_strv_length(given.methods) : 1;
+}
+
+static const char *method_at(size_t index)
+{
+    return given.methods ? given.methods[index] : NULL;
+}
+
+/* The spec has been checked. */
+static spf_detector detector_of(const char *method)
+{
+    spf_method_info info;
+    return spf_method_check(&info, method) == SPF_OK ? info.detector : SPF_DETECTOR_CASCADE;
+}
+
 static spf_status open_sets(eval_sets *sets, char **inputs)
 {
-    CLI_TRY(cli_batch_open_whole(&sets->enroll, inputs[0] ? inputs : given.enroll));
-    CLI_TRY(cli_batch_open_whole(&sets->probe, given.probe));
-    CLI_TRY(cli_batch_open_whole(&sets->strangers, given.strangers));
-    return cli_batch_open_whole(&sets->padding, given.padding);
+    char **paths[EVAL_SETS] = {inputs[0] ? inputs : given.enroll, given.probe, given.strangers,
+                               given.padding};
+    for (size_t i = 0; i < method_count(); i++) {
+        cli_batch **batches = sets->batches[detector_of(method_at(i))];
+        for (size_t set = 0; set < EVAL_SETS && !batches[set]; set++)
+            CLI_TRY(cli_batch_open_whole(&batches[set], paths[set]));
+    }
+    return SPF_OK;
 }
 
 /* Faces are chosen as enroll does, and as for the first line of identify. */
-static spf_status load_sets(spf_protocol *protocol, const eval_sets *sets)
+static spf_status load_sets(spf_protocol *protocol, cli_batch **batches, spf_detector detector)
 {
     spf_find_options probe = cli_find_options(cli_given.cropped, SPF_FACE_LARGEST);
     spf_find_options enroll = cli_find_options(cli_given.cropped, SPF_FACE_DOMINANT);
     spf_find_options padding = cli_find_options(false, SPF_FACE_CENTER);
     padding.choice = SPF_FACE_CENTER;
-    CLI_TRY(cli_batch_samples(&protocol->enroll, sets->enroll,
+    enroll.upright = true;
+    probe.detector = enroll.detector = padding.detector = detector;
+    CLI_TRY(cli_batch_samples(&protocol->enroll, batches[EVAL_ENROLL],
                               protocol->per_person ? &probe : &enroll, true));
-    CLI_TRY(cli_batch_samples(&protocol->probe, sets->probe, &probe, true));
-    CLI_TRY(cli_batch_samples(&protocol->strangers, sets->strangers, &probe, false));
-    return cli_batch_samples(&protocol->padding, sets->padding, &padding, true);
+    CLI_TRY(cli_batch_samples(&protocol->probe, batches[EVAL_PROBE], &probe, true));
+    CLI_TRY(cli_batch_samples(&protocol->strangers, batches[EVAL_STRANGERS], &probe, false));
+    return cli_batch_samples(&protocol->padding, batches[EVAL_PADDING], &padding, true);
 }
 
 static void warn_of_misses(const spf_report *report)
@@ -83,14 +106,20 @@ static void warn_of_misses(const spf_report *report)
                  report->not_enrolled, cli_plural(report->not_enrolled));
 }
 
-static spf_status evaluate(GPtrArray *reports, spf_protocol *protocol)
+static spf_status evaluate(GPtrArray *reports, eval_sets *sets, bool split)
 {
-    bool several = given.methods && given.methods[1];
-    for (size_t i = 0; given.methods ? given.methods[i] != NULL : i == 0; i++) {
-        const char *method = given.methods ? given.methods[i] : NULL;
+    spf_protocol protocols[EVAL_DETECTORS];
+    for (spf_detector detector = 0; (int)detector < EVAL_DETECTORS; detector++) {
+        protocols[detector] = protocol_for(split);
+        if (sets->batches[detector][EVAL_ENROLL])
+            CLI_TRY(load_sets(&protocols[detector], sets->batches[detector], detector));
+    }
+    for (size_t i = 0; i < method_count(); i++) {
+        const char *method = method_at(i);
+        spf_protocol *protocol = &protocols[detector_of(method)];
         /* In a comparison, the rate is for those methods that have a threshold. */
         protocol->false_match =
-            several && !cli_method_is_calibrated(method) ? 0 : cli_given.false_match;
+            method_count() > 1 && !cli_method_is_calibrated(method) ? 0 : cli_given.false_match;
         spf_report *report;
         CLI_TRY(cli_may_continue());
         cli_progress_start("Evaluating", 0);
@@ -110,11 +139,9 @@ static spf_status run(char **inputs)
         CLI_TRY(cli_output_check(given.scores));
     if (given.report)
         CLI_TRY(cli_output_check(given.report));
-    spf_protocol protocol = protocol_for(inputs[0] != NULL);
-    CLI_TRY(load_sets(&protocol, &sets));
 
     g_autoptr(GPtrArray) list = g_ptr_array_new_with_free_func((GDestroyNotify)spf_report_free);
-    CLI_TRY(evaluate(list, &protocol));
+    CLI_TRY(evaluate(list, &sets, inputs[0] != NULL));
     const spf_report *const *reports = (const spf_report *const *)list->pdata;
     if (given.trials)
         eval_print_trials(reports, list->len, &sets);

@@ -33,9 +33,8 @@ static int worst_first(const void *left, const void *right)
     return fault_of(a) == REFUSED ? -order : order;
 }
 
-/* `name` is NULL for a stranger. */
-static spf_status append_face(GString *page, const char *role, const spf_sample *sample,
-                              const char *name)
+/* `named` is false for a stranger. */
+static spf_status append_face(GString *page, const char *role, const spf_sample *sample, bool named)
 {
     if (!sample || !sample->face)
         return SPF_OK;
@@ -43,7 +42,8 @@ static spf_status append_face(GString *page, const char *role, const spf_sample 
     g_string_append_printf(page, "<div><small>%s</small><img alt='' src='", role);
     CLI_TRY(plot_append_picture(page, &picture, SPF_ENCODE_JPEG));
     g_string_append(page, "'><bdi>");
-    plot_append_text(page, name ? name : "");
+    g_autofree char *label = g_strjoin(", ", sample->name, sample->id, NULL);
+    plot_append_text(page, named ? label : "");
     g_string_append(page, "</bdi></div>");
     return SPF_OK;
 }
@@ -70,11 +70,11 @@ static spf_status append_mistake(GString *page, const spf_trial *trial, const ev
     fault kind = fault_of(trial);
     g_string_append_printf(page, "<figure><b%s>%s</b><div class='faces'>",
                            kind <= MISNAMED ? " class='grave'" : "", headings[kind]);
-    CLI_TRY(append_face(page, "probe", trial->probe, trial->stranger ? NULL : trial->probe->name));
+    CLI_TRY(append_face(page, "probe", trial->probe, !trial->stranger));
     if (trial->best)
-        CLI_TRY(append_face(page, "nearest", trial->best, trial->best->name));
+        CLI_TRY(append_face(page, "nearest", trial->best, true));
     if (trial->own && trial->rank != 1)
-        CLI_TRY(append_face(page, "own person", trial->own, trial->own->name));
+        CLI_TRY(append_face(page, "own person", trial->own, true));
     g_string_append(page, "</div>");
     append_details(page, trial, sets);
     g_string_append(page, "</figure>\n");

@@ -4,9 +4,13 @@
 
 #include "common/batch.h"
 
-/* The photos behind a protocol's samples. A set that was not given is empty. */
+enum { EVAL_ENROLL, EVAL_PROBE, EVAL_STRANGERS, EVAL_PADDING, EVAL_SETS };
+enum { EVAL_DETECTORS = SPF_DETECTOR_NETWORK + 1 };
+
+/* The photos behind the protocols' samples. They are read once for each detector that a method
+ * wants, and are NULL for any other. A set that was not given is empty. */
 typedef struct eval_sets {
-    cli_batch *enroll, *probe, *strangers, *padding;
+    cli_batch *batches[EVAL_DETECTORS][EVAL_SETS];
 } eval_sets;
 
 void eval_sets_clear(eval_sets *sets);

@@ -1,4 +1,5 @@
-/* Gives each name of a protocol a number, and checks each face as enrolment would. */
+/* Numbers the people of a protocol as a gallery would tell them apart: by id, and where a photo has
+ * none by name. A name alone stands for the person who has it with an id, if there is just one. */
 #include "eval/labels.h"
 
 #include <string.h>
@@ -7,36 +8,73 @@
 #include "core/error.h"
 #include "core/util.h"
 
-typedef struct named {
-    char name[SPF_NAME_SIZE];
+typedef struct key {
+    char name[SPF_NAME_SIZE], id[SPF_ID_SIZE];
     spf_label *label;
-} named;
+} key;
 
-static int by_name(const void *a, const void *b)
+static int by_id(const void *a, const void *b)
 {
-    return strcmp(((const named *)a)->name, ((const named *)b)->name);
+    return strcmp(((const key *)a)->id, ((const key *)b)->id);
 }
 
-static spf_status number_names(spf_labels *labels, spf_label *list, size_t count)
+/* Within a name, those without an id come last. */
+static int by_name(const void *a, const void *b)
 {
-    named *sorted = spf_alloc(count, sizeof *sorted);
-    if (!sorted)
-        return SPF_FAIL_MEMORY();
-    for (size_t i = 0; i < count; i++) {
-        sorted[i].label = &list[i];
-        spf_status status = spf_name_normalise(sorted[i].name, list[i].sample->name);
-        if (status != SPF_OK) {
-            free(sorted);
-            return status;
+    int order = strcmp(((const key *)a)->name, ((const key *)b)->name);
+    return order ? order : by_id(b, a);
+}
+
+static spf_status read_key(key *out, spf_label *label)
+{
+    const char *name = label->sample->name;
+    *out = (key){.label = label};
+    SPF_TRY(spf_id_normalise(out->id, label->sample->id));
+    return out->id[0] && !(name && name[0]) ? SPF_OK : spf_name_normalise(out->name, name);
+}
+
+static void number_ids(spf_labels *labels, key *keys, size_t count)
+{
+    qsort(keys, count, sizeof *keys, by_id);
+    for (size_t i = 0; i < count; i++)
+        if (keys[i].id[0]) {
+            labels->identities += i == 0 || by_id(&keys[i - 1], &keys[i]) != 0;
+            keys[i].label->identity = (uint32_t)labels->identities - 1;
         }
+}
+
+static spf_status number_names(spf_labels *labels, key *keys, size_t count)
+{
+    qsort(keys, count, sizeof *keys, by_name);
+    const key *first = keys; /* of the current name */
+    for (const key *at = keys; at < keys + count; at++) {
+        if (strcmp(at->name, first->name) != 0)
+            first = at;
+        if (at->id[0])
+            continue;
+        if (at > first && at[-1].id[0] && by_id(first, at - 1) != 0)
+            return SPF_FAIL(SPF_ERR_AMBIGUOUS,
+                            "a photo of \"%s\" has no id, but both %s and %s have that name",
+                            at->name, at[-1].id, first->id);
+        at->label->identity = at > first ? first->label->identity : (uint32_t)labels->identities++;
     }
-    qsort(sorted, count, sizeof *sorted, by_name);
-    for (size_t i = 0; i < count; i++) {
-        labels->identities += i == 0 || by_name(&sorted[i - 1], &sorted[i]) != 0;
-        sorted[i].label->identity = (uint32_t)labels->identities - 1;
-    }
-    free(sorted);
     return SPF_OK;
+}
+
+static spf_status number_people(spf_labels *labels, spf_label *list, size_t count)
+{
+    key *keys = spf_alloc(count, sizeof *keys);
+    if (!keys)
+        return SPF_FAIL_MEMORY();
+    spf_status status = SPF_OK;
+    for (size_t i = 0; i < count && status == SPF_OK; i++)
+        status = read_key(&keys[i], &list[i]);
+    if (status == SPF_OK) {
+        number_ids(labels, keys, count);
+        status = number_names(labels, keys, count);
+    }
+    free(keys);
+    return status;
 }
 
 static spf_status add_labels(spf_label *list, spf_samples samples, bool to_enrol)
@@ -57,8 +95,8 @@ static spf_status fill(spf_labels *labels, const spf_protocol *protocol)
     SPF_TRY(add_labels(labels->enroll, protocol->enroll, true));
     SPF_TRY(add_labels(labels->probe, protocol->probe, false));
     SPF_TRY(add_labels(labels->padding, protocol->padding, true));
-    SPF_TRY(number_names(labels, labels->enroll, protocol->enroll.count + protocol->probe.count));
-    return number_names(labels, labels->padding, protocol->padding.count);
+    SPF_TRY(number_people(labels, labels->enroll, protocol->enroll.count + protocol->probe.count));
+    return number_people(labels, labels->padding, protocol->padding.count);
 }
 
 spf_status spf_labels_create(spf_labels *out, const spf_protocol *protocol)

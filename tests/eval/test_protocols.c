@@ -95,6 +95,27 @@ static void a_probe_without_a_face_is_a_miss_and_a_repeated_photo_counts_once(vo
     spf_report_free(report);
 }
 
+static void ids_keep_namesakes_apart_and_a_name_alone_must_fit_one_person(void **state)
+{
+    (void)state;
+    spf_sample enroll[] = {{"Jo", test_face(0, 0), "101"},
+                           {"Jo", test_face(1, 0), "102"},
+                           {"Ann", test_face(2, 0), "103"},
+                           {"Bob", test_face(3, 0), ""}};
+    spf_sample probe[] = {{"Jo Renamed", test_face(0, 0), " 101"},
+                          {NULL, test_face(1, 0), "102"},
+                          {"Ann", test_face(2, 0), NULL},
+                          {"Jo", test_face(0, 0), "102"}};
+    spf_protocol protocol = spf_protocol_defaults();
+    protocol.enroll = (spf_samples){enroll, 4};
+    protocol.probe = (spf_samples){probe, 4};
+    spf_report *report = evaluate(&protocol);
+    assert_that(report->people == 4 && report->rank1.value == 0.75 && report->trials[3].rank > 1);
+    spf_report_free(report);
+    probe[3].id = NULL;
+    assert_fails(spf_evaluate(&report, NULL, &protocol), SPF_ERR_AMBIGUOUS, "both 101 and 102");
+}
+
 static bool stop(void *user, size_t done, size_t total)
 {
     (void)user;
@@ -121,6 +142,7 @@ int main(void)
         cmocka_unit_test(splits_follow_the_seed_and_not_the_threads),
         cmocka_unit_test(people_left_out_are_strangers_and_padding_is_nobody_else),
         cmocka_unit_test(a_probe_without_a_face_is_a_miss_and_a_repeated_photo_counts_once),
+        cmocka_unit_test(ids_keep_namesakes_apart_and_a_name_alone_must_fit_one_person),
         cmocka_unit_test(it_says_when_it_cannot_run_or_is_stopped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
