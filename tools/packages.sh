@@ -15,7 +15,7 @@ packages_of() {
         echo gcc libc6-dev cmake ninja-build pkg-config libsqlite3-dev libutf8proc-dev \
             libxxhash-dev nettle-dev libopenblas-dev liblapacke-dev opencv-data libexpat1-dev libvips-dev \
             libjpeg-dev libpng-dev libexif-dev libcsv-dev libjansson-dev libmicrohttpd-dev \
-            libcurl4-openssl-dev tzdata
+            libcurl4-openssl-dev libgdk-pixbuf-2.0-dev tzdata
         heif_plugin libheif-plugin-libde265
         ;;
     test)

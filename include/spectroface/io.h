@@ -28,8 +28,9 @@ typedef struct spf_load_options {
 
 SPF_API spf_load_options spf_load_defaults(void);
 
-/* Loads a JPEG, PNG, GIF, PGM, PPM, BMP, TIFF, WebP or HEIC file, known by its content. Transparent
- * parts become white. Release *out with spf_photo_clear().
+/* Loads a JPEG, PNG, GIF, PGM, PPM, BMP, TIFF, WebP, HEIC or AVIF file, known by its content.
+ * Transparent parts become white. The path "-" is standard input, which is read once and kept.
+ * Release *out with spf_photo_clear().
  * SPF_ERR_NOT_FOUND: no such file. SPF_ERR_FORMAT: none of those. SPF_ERR_DAMAGED: cut short. */
 SPF_API spf_status spf_photo_load(spf_photo *out, const char *path,
                                   const spf_load_options *options);
@@ -43,6 +44,10 @@ SPF_API void spf_photo_clear(spf_photo *photo);
  * faces' boxes are in the pixels of the upright photo at its full size; `scale` is ignored. */
 SPF_API spf_status spf_faces_load(spf_faces *out, const char *path, const char *mask_path,
                                   const spf_find_options *options);
+
+/* The same for a file's content in memory. */
+SPF_API spf_status spf_faces_decode(spf_faces *out, const void *bytes, size_t size,
+                                    const spf_find_options *options);
 
 typedef enum spf_encoding { SPF_ENCODE_PNG, SPF_ENCODE_JPEG, SPF_ENCODE_PGM } spf_encoding;
 

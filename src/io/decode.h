@@ -47,6 +47,12 @@ spf_status spf_decoding_load(spf_photo *out, spf_decoding job, const char *path)
 /* Takes the size from the file's header: checks the limits and sets the photo's size and scale. */
 spf_status spf_decoding_plan(spf_decoding *job, int64_t width, int64_t height);
 
+/* A little-endian number of up to 32 bits, which starts `bit` bits into the file's byte `at`. */
+uint32_t spf_header_field(const spf_decoding *job, size_t at, int bit, int bits);
+
+/* The failure for a decoder that gives no cause. */
+spf_status spf_decoding_unreadable(const spf_decoding *job);
+
 /* Sets the orientation from EXIF tags. In a JPEG they follow this mark and its NUL. */
 #define SPF_EXIF_MARK "Exif\0"
 spf_status spf_decoding_read_exif(spf_decoding *job, const uint8_t *tags, size_t size);
@@ -66,6 +72,7 @@ static inline spf_row_layout spf_rows_full_size(const spf_decoding *job, int ban
                             (int)job->photo.scale};
 }
 
+spf_status spf_decode_bmp(spf_decoding *job);
 spf_status spf_decode_jpeg(spf_decoding *job);
 spf_status spf_decode_pnm(spf_decoding *job);
 spf_status spf_decode_png(spf_decoding *job);

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <glib.h>
 #include <poll.h>
+#include <pthread.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -77,9 +78,31 @@ static spf_status read_all(spf_bytes *out, int file, size_t limit, spf_head_chec
     return SPF_OK;
 }
 
+/* Standard input can be read only once, but a command may load its photo again to draw on it. */
+static spf_status read_standard_input(spf_bytes *out, size_t limit, spf_head_check *check)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static spf_bytes kept;
+    pthread_mutex_lock(&lock);
+    spf_status status =
+        kept.data ? check(kept.data, kept.size) : read_all(&kept, STDIN_FILENO, limit, check);
+    if (status == SPF_OK) {
+        *out = (spf_bytes){malloc(kept.size), kept.size};
+        status = out->data ? SPF_OK : SPF_FAIL_MEMORY();
+    }
+    if (status == SPF_OK)
+        memcpy(out->data, kept.data, kept.size);
+    else
+        spf_bytes_clear(&kept);
+    pthread_mutex_unlock(&lock);
+    return status;
+}
+
 spf_status spf_file_read(spf_bytes *out, const char *path, size_t limit, spf_head_check *check)
 {
     *out = (spf_bytes){0};
+    if (strcmp(path, "-") == 0)
+        return read_standard_input(out, limit, check);
     /* Opening a pipe that nobody writes to would otherwise wait for ever. */
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
     if (file < 0)

@@ -14,6 +14,7 @@ typedef enum spf_kind {
     SPF_KIND_TIFF,
     SPF_KIND_WEBP,
     SPF_KIND_HEIC,
+    SPF_KIND_AVIF,
     SPF_KIND_SVG /* only from spf_svg_render() */
 } spf_kind;
 
@@ -33,7 +34,7 @@ bool spf_file_is_photo(const char *path);
 /* Looks at a file's first bytes, so that the rest of a wrong file is never read. */
 typedef spf_status spf_head_check(const uint8_t *bytes, size_t size);
 
-/* Reads a whole file or pipe of at most `limit` bytes. */
+/* Reads a whole file or pipe of at most `limit` bytes. The path "-" is standard input. */
 spf_status spf_file_read(spf_bytes *out, const char *path, size_t limit, spf_head_check *check);
 
 /* Fails with the system's words for an errno value. */

@@ -83,6 +83,8 @@ static spf_status add_list(spf_inputs *inputs, const char *path)
 
 static spf_status add(spf_inputs *inputs, const char *path)
 {
+    if (strcmp(path, "-") == 0)
+        return spf_inputs_append(inputs, (spf_input){.path = path});
     struct stat info;
     if (stat(path, &info) != 0)
         return spf_fail_errno(errno);

@@ -1,5 +1,5 @@
 /* A file's format, from its first bytes. Only what is recognised here reaches a decoder, so none of
- * libvips' and ImageMagick's many other formats can be opened by mistake. */
+ * libvips' many other formats can be opened by mistake. */
 #include <glib.h>
 #include <string.h>
 
@@ -17,7 +17,7 @@ static const struct signature {
     {SPF_KIND_TIFF, 0, 4, "II+\0"},        {SPF_KIND_TIFF, 0, 4, "MM\0+"},
     {SPF_KIND_WEBP, 8, 7, "WEBPVP8"},      {SPF_KIND_HEIC, 4, 7, "ftyphei"},
     {SPF_KIND_HEIC, 4, 7, "ftyphev"},      {SPF_KIND_HEIC, 4, 8, "ftypmif1"},
-    {SPF_KIND_HEIC, 4, 8, "ftypmsf1"},
+    {SPF_KIND_HEIC, 4, 8, "ftypmsf1"},     {SPF_KIND_AVIF, 4, 7, "ftypavi"},
 };
 
 /* Text can start with "BM" too, but does not go on with the small size of a header. */
@@ -47,17 +47,17 @@ spf_kind spf_kind_of(const uint8_t *bytes, size_t size)
 
 const char *spf_kind_name(spf_kind kind)
 {
-    static const char *const names[] = {"unknown", "JPEG", "PNG",  "GIF",  "PGM or PPM",
-                                        "BMP",     "TIFF", "WebP", "HEIC", "SVG"};
+    static const char *const names[] = {"unknown", "JPEG", "PNG",  "GIF",  "PGM or PPM", "BMP",
+                                        "TIFF",    "WebP", "HEIC", "AVIF", "SVG"};
     return names[kind];
 }
 
 bool spf_has_photo_extension(const char *path)
 {
     /* The last few are not read. They are here so that such a photo is reported, not skipped. */
-    static const char *const extensions[] = {"jpg",  "jpeg", "jpe",  "jfif", "png",  "gif",  "pgm",
-                                             "ppm",  "pnm",  "bmp",  "tif",  "tiff", "webp", "heic",
-                                             "heif", "pbm",  "avif", "jxl",  "jp2"};
+    static const char *const extensions[] = {"jpg",  "jpeg", "jpe", "jfif", "png",  "gif",  "pgm",
+                                             "ppm",  "pnm",  "bmp", "tif",  "tiff", "webp", "heic",
+                                             "heif", "avif", "pbm", "jxl",  "jp2"};
     const char *dot = strrchr(path, '.');
     for (size_t i = 0; dot && i < SPF_COUNT(extensions); i++)
         if (g_ascii_strcasecmp(dot + 1, extensions[i]) == 0)

@@ -39,6 +39,20 @@ spf_status spf_decoding_plan(spf_decoding *job, int64_t width, int64_t height)
     return SPF_OK;
 }
 
+uint32_t spf_header_field(const spf_decoding *job, size_t at, int bit, int bits)
+{
+    uint64_t word = 0;
+    for (size_t i = 0; i < 5 && at + i < job->size; i++)
+        word |= (uint64_t)job->bytes[at + i] << 8 * i;
+    return (uint32_t)(word >> bit & ((UINT64_C(1) << bits) - 1));
+}
+
+spf_status spf_decoding_unreadable(const spf_decoding *job)
+{
+    return SPF_FAIL(SPF_ERR_DAMAGED, "the %s image is truncated, damaged or of a rare kind",
+                    spf_kind_name(job->kind));
+}
+
 spf_status spf_decoding_allocate(spf_decoding *job, int width, int height)
 {
     int stride = job->options.colour ? 3 * width : width;
@@ -102,7 +116,7 @@ static spf_status check_head(const uint8_t *bytes, size_t size)
         return SPF_FAIL(SPF_ERR_FORMAT, "the file is empty");
     if (spf_kind_of(bytes, size) == SPF_KIND_NONE)
         return SPF_FAIL(SPF_ERR_FORMAT,
-                        "not a JPEG, PNG, GIF, PGM, PPM, BMP, TIFF, WebP or HEIC image");
+                        "not a JPEG, PNG, GIF, PGM, PPM, BMP, TIFF, WebP, HEIC or AVIF image");
     return SPF_OK;
 }
 
@@ -111,9 +125,9 @@ static spf_status run_decoder(spf_decoding *job)
     static spf_status (*const decoders[])(spf_decoding *) = {
         [SPF_KIND_JPEG] = spf_decode_jpeg, [SPF_KIND_PNG] = spf_decode_png,
         [SPF_KIND_PNM] = spf_decode_pnm,   [SPF_KIND_GIF] = spf_decode_vips,
-        [SPF_KIND_BMP] = spf_decode_vips,  [SPF_KIND_TIFF] = spf_decode_vips,
+        [SPF_KIND_BMP] = spf_decode_bmp,   [SPF_KIND_TIFF] = spf_decode_vips,
         [SPF_KIND_WEBP] = spf_decode_vips, [SPF_KIND_HEIC] = spf_decode_vips,
-        [SPF_KIND_SVG] = spf_decode_vips,
+        [SPF_KIND_AVIF] = spf_decode_vips, [SPF_KIND_SVG] = spf_decode_vips,
     };
     if (job->kind == SPF_KIND_NONE) {
         SPF_TRY(check_head(job->bytes, job->size));

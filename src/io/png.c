@@ -31,6 +31,14 @@ static void on_warning(png_structp png, const char *words)
     (void)png, (void)words;
 }
 
+static spf_status read_orientation(spf_decoding *job, png_structp png, png_infop info)
+{
+    png_uint_32 size;
+    png_bytep tags;
+    return png_get_eXIf_1(png, info, &size, &tags) ? spf_decoding_read_exif(job, tags, size)
+                                                   : SPF_OK;
+}
+
 static spf_status read_rows(spf_decoding *job, png_structp png, png_infop info)
 {
     png_set_expand(png);
@@ -53,7 +61,6 @@ static spf_status read_rows(spf_decoding *job, png_structp png, png_infop info)
             if (pass == passes)
                 spf_rows_add(job, row);
         }
-    png_read_end(png, NULL);
     return SPF_OK;
 }
 
@@ -68,11 +75,9 @@ static spf_status read_image(spf_decoding *job, png_structp png, png_infop info)
     png_read_info(png, info);
     SPF_TRY(
         spf_decoding_plan(job, png_get_image_width(png, info), png_get_image_height(png, info)));
-    png_uint_32 size;
-    png_bytep tags;
-    if (png_get_eXIf_1(png, info, &size, &tags))
-        SPF_TRY(spf_decoding_read_exif(job, tags, size));
-    return read_rows(job, png, info);
+    SPF_TRY(read_rows(job, png, info));
+    png_read_end(png, info); /* the EXIF chunk may follow the pixels */
+    return read_orientation(job, png, info);
 }
 
 spf_status spf_decode_png(spf_decoding *job)

@@ -4,7 +4,9 @@
  * `photo[1]` as a path with options. The pixels are pulled in strips on the calling thread, which
  * keeps a large photo out of memory and leaves the other cores to the batch. libvips has one error
  * buffer for all threads, so its words could be another file's: we report our own. */
-#include <pthread.h>
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for memmem() */
+#include <dlfcn.h>
+#include <string.h>
 
 #include "core/error.h"
 #include "core/util.h"
@@ -17,7 +19,7 @@ enum { STRIP_ROWS = 16 };
 enum { MAX_GIF_PIXELS = 64000000 };
 
 static const char *const loaders[] = {
-    [SPF_KIND_GIF] = "gifload_source",   [SPF_KIND_BMP] = "magickload_buffer",
+    [SPF_KIND_GIF] = "gifload_source",   [SPF_KIND_AVIF] = "heifload_source",
     [SPF_KIND_TIFF] = "tiffload_source", [SPF_KIND_WEBP] = "webpload_source",
     [SPF_KIND_HEIC] = "heifload_source", [SPF_KIND_SVG] = "svgload_source",
 };
@@ -39,33 +41,19 @@ static bool advance(pipeline *line, int result)
     return true;
 }
 
-/* A little-endian number of up to 32 bits, which starts `bit` bits into the file's byte `at`. */
-static uint32_t field(const spf_decoding *job, size_t at, int bit, int bits)
-{
-    uint64_t word = 0;
-    for (size_t i = 0; i < 5 && at + i < job->size; i++)
-        word |= (uint64_t)job->bytes[at + i] << 8 * i;
-    return (uint32_t)(word >> bit & ((UINT64_C(1) << bits) - 1));
-}
-
-/* The loaders of BMP and WebP take memory for all the pixels as they open a file, so those sizes
- * are read here first. */
-static spf_status plan_bmp(spf_decoding *job)
-{
-    if (job->bytes[14] == 12)
-        return spf_decoding_plan(job, field(job, 18, 0, 16), field(job, 20, 0, 16));
-    return spf_decoding_plan(job, field(job, 18, 0, 32), llabs((int32_t)field(job, 22, 0, 32)));
-}
-
+/* The loader takes memory for all the pixels as it opens a file, so the size is read first. */
 static spf_status plan_webp(spf_decoding *job)
 {
-    switch (field(job, 15, 0, 8)) {
+    switch (spf_header_field(job, 15, 0, 8)) {
     case 'X':
-        return spf_decoding_plan(job, field(job, 24, 0, 24) + 1, field(job, 27, 0, 24) + 1);
+        return spf_decoding_plan(job, spf_header_field(job, 24, 0, 24) + 1,
+                                 spf_header_field(job, 27, 0, 24) + 1);
     case 'L':
-        return spf_decoding_plan(job, field(job, 21, 0, 14) + 1, field(job, 22, 6, 14) + 1);
+        return spf_decoding_plan(job, spf_header_field(job, 21, 0, 14) + 1,
+                                 spf_header_field(job, 22, 6, 14) + 1);
     default:
-        return spf_decoding_plan(job, field(job, 26, 0, 14), field(job, 28, 0, 14));
+        return spf_decoding_plan(job, spf_header_field(job, 26, 0, 14),
+                                 spf_header_field(job, 28, 0, 14));
     }
 }
 
@@ -78,10 +66,9 @@ static bool open_image(pipeline *line, const spf_decoding *job)
     int result = -1;
     if (source) {
         /* The options end at the first NULL, so only WebP's loader hears of a scale. */
-        result =
-            lib->vips_call(loaders[job->kind], job->kind == SPF_KIND_BMP ? (void *)blob : source,
-                           &line->next, "access", VIPS_ACCESS_SEQUENTIAL, "fail_on",
-                           VIPS_FAIL_ON_ERROR, shrink > 1 ? "scale" : NULL, 1 / shrink, NULL);
+        result = lib->vips_call(loaders[job->kind], source, &line->next, "access",
+                                VIPS_ACCESS_SEQUENTIAL, "fail_on", VIPS_FAIL_ON_ERROR,
+                                shrink > 1 ? "scale" : NULL, 1 / shrink, NULL);
         lib->g_object_unref(source);
     }
     lib->vips_area_unref((VipsArea *)blob);
@@ -101,10 +88,8 @@ static bool convert(pipeline *line)
 
 static spf_row_layout layout_of(const VipsImage *image, const spf_decoding *job)
 {
-    /* Under BMP's old headers a fourth byte is padding, which ImageMagick takes for alpha. */
-    bool padded = job->kind == SPF_KIND_BMP && job->bytes[14] <= 40;
     return (spf_row_layout){image->Xsize, image->Ysize, image->Bands,
-                            !padded && (image->Bands == 2 || image->Bands > 3),
+                            image->Bands == 2 || image->Bands > 3,
                             job->kind == SPF_KIND_WEBP ? 1 : (int)job->photo.scale};
 }
 
@@ -124,10 +109,24 @@ static bool pull_rows(const pipeline *line, spf_decoding *job)
     return pulled;
 }
 
-static spf_status unreadable(const spf_decoding *job)
+/* Since iOS 18 a photo has an HDR item of the type "tmap", which older libheif takes for damage. */
+static spf_status explain_refusal(const spf_decoding *job)
 {
-    return SPF_FAIL(SPF_ERR_DAMAGED, "the %s image is truncated, damaged or of a rare kind",
-                    spf_kind_name(job->kind));
+    enum { METADATA_BYTES = 1 << 16, LIBHEIF_1_18 = 0x01120000 };
+    bool has_hdr = job->kind == SPF_KIND_HEIC &&
+                   memmem(job->bytes, SPF_MIN(job->size, METADATA_BYTES), "tmap", 4);
+    void *libheif = has_hdr ? dlopen("libheif.so.1", RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    if (!libheif)
+        return spf_decoding_unreadable(job);
+    uint32_t (*version)(void) = (uint32_t(*)(void))dlsym(libheif, "heif_get_version_number");
+    bool old = version && version() < LIBHEIF_1_18;
+    dlclose(libheif);
+    if (!old)
+        return spf_decoding_unreadable(job);
+    return SPF_FAIL(SPF_ERR_FORMAT,
+                    "a HEIC photo from a recent iPhone needs libheif 1.18 or later; on Debian 12, "
+                    "\"apt install -t bookworm-backports libheif1 libheif-plugin-libde265\", or "
+                    "else export the photo as JPEG");
 }
 
 static spf_status run(pipeline *line, spf_decoding *job)
@@ -136,7 +135,7 @@ static spf_status run(pipeline *line, spf_decoding *job)
         return SPF_FAIL(SPF_ERR_FORMAT, "this system's libvips does not read %s images",
                         spf_kind_name(job->kind));
     if (!open_image(line, job))
-        return unreadable(job);
+        return explain_refusal(job);
     if (job->kind != SPF_KIND_WEBP)
         SPF_TRY(spf_decoding_plan(job, line->image->Xsize, line->image->Ysize));
     if (job->kind == SPF_KIND_GIF && job->photo.width * job->photo.height > MAX_GIF_PIXELS)
@@ -144,13 +143,15 @@ static spf_status run(pipeline *line, spf_decoding *job)
                         job->photo.width, job->photo.height, MAX_GIF_PIXELS / 1000000);
     job->orientation = line->lib->vips_image_get_orientation(line->image);
     if (!convert(line))
-        return unreadable(job);
+        return spf_decoding_unreadable(job);
     SPF_TRY(spf_rows_start(job, layout_of(line->image, job)));
-    return pull_rows(line, job) ? SPF_OK : unreadable(job);
+    return pull_rows(line, job) ? SPF_OK : spf_decoding_unreadable(job);
 }
 
-static spf_status decode(spf_decoding *job)
+spf_status spf_decode_vips(spf_decoding *job)
 {
+    if (job->kind == SPF_KIND_WEBP)
+        SPF_TRY(plan_webp(job));
     pipeline line = {0};
     SPF_TRY(spf_libvips_get(&line.lib));
     spf_status status = run(&line, job);
@@ -159,42 +160,4 @@ static spf_status decode(spf_decoding *job)
     if (status != SPF_OK)
         line.lib->vips_error_clear();
     return status;
-}
-
-typedef struct errand {
-    spf_decoding *job;
-    spf_status status;
-    char message[SPF_ERROR_SIZE];
-} errand;
-
-static void *run_errand(void *argument)
-{
-    errand *self = argument;
-    self->status = decode(self->job);
-    g_strlcpy(self->message, spf_last_error(), sizeof self->message);
-    return NULL;
-}
-
-/* ImageMagick indexes its buffers by OpenMP's thread number, and aborts when called from a team
- * that is larger than it expects. A new thread belongs to no team. */
-static spf_status decode_on_new_thread(spf_decoding *job)
-{
-    errand self = {.job = job};
-    pthread_t thread;
-    int code = pthread_create(&thread, NULL, run_errand, &self);
-    if (code != 0)
-        return spf_fail_errno(code);
-    pthread_join(thread, NULL);
-    return self.status == SPF_OK ? SPF_OK : SPF_FAIL(self.status, "%s", self.message);
-}
-
-spf_status spf_decode_vips(spf_decoding *job)
-{
-    if (job->kind == SPF_KIND_BMP) {
-        SPF_TRY(plan_bmp(job));
-        return decode_on_new_thread(job);
-    }
-    if (job->kind == SPF_KIND_WEBP)
-        SPF_TRY(plan_webp(job));
-    return decode(job);
 }

@@ -1,4 +1,6 @@
 /* One face in every kind of file. libvips writes the files and is the judge of orientation. */
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for memmem() */
+#include <dlfcn.h>
 #include <spectroface/io.h>
 #include <vips/vips.h>
 #include <zlib.h>
@@ -131,7 +133,8 @@ static void every_format_gives_the_name_and_notices_a_cut(void **state)
                                         "tif", "tif[compression=lzw,tile]",
                                         "bmp", "webp[lossless,effort=0]"};
     static const char *const lossy[] = {
-        "jpg", "jpg[interlace]", "gif[effort=1]", "png[palette,effort=1]", "webp", "heic"};
+        "jpg",  "jpg[interlace]", "gif[effort=1]", "png[palette,effort=1]",
+        "webp", "heic",           "avif[effort=0]"};
     for (size_t i = 0; i < SPF_COUNT(exact); i++) {
         check_format(grey, exact[i], 0);
         check_format(colour, exact[i], 0.4);
@@ -200,10 +203,11 @@ static VipsImage *tagged(VipsImage *image, int orientation)
     return *copy;
 }
 
-/* Not every libvips writes a PNG's EXIF chunk, so it is put in here, after the header. */
+/* Not every libvips writes a PNG's EXIF chunk, so it is put in here: after the header, or after the
+ * pixels. */
 static const char *tag_png(const char *path, int orientation)
 {
-    enum { HEADER = 33, TAGS = 26 };
+    enum { HEADER = 33, END = 12, TAGS = 26 };
     uint8_t chunk[8 + TAGS + 4] = "\0\0\0\x1a"
                                   "eXIfMM\0*\0\0\0\x08\0\1\1\x12\0\3\0\0\0\1";
     chunk[27] = (uint8_t)orientation;
@@ -212,7 +216,8 @@ static const char *tag_png(const char *path, int orientation)
     size_t size;
     char *bytes = test_read_file(path, &size);
     GString *file = g_string_new_len(bytes, (gssize)size);
-    g_string_insert_len(file, HEADER, (const char *)chunk, sizeof chunk);
+    g_string_insert_len(file, orientation % 3 ? HEADER : (gssize)size - END, (const char *)chunk,
+                        sizeof chunk);
     test_write_file(path, file->str, file->len);
     g_string_free(file, TRUE);
     free(bytes);
@@ -263,6 +268,95 @@ static void any_size_gives_the_name_and_a_box_in_its_own_pixels(void **state)
     spf_photo_clear(&photo);
 }
 
+static GString *file_as(VipsImage *image, const char *suffix)
+{
+    size_t size;
+    char *bytes = test_read_file(write_as(image, suffix), &size);
+    GString *file = g_string_new_len(bytes, (gssize)size);
+    free(bytes);
+    return file;
+}
+
+static const char *saved(const GString *file)
+{
+    test_write_file(test_scratch("changed"), file->str, file->len);
+    return test_scratch("changed");
+}
+
+static void assert_damaged(const GString *file, const char *words)
+{
+    spf_faces faces;
+    assert_fails(spf_faces_decode(&faces, file->str, file->len, NULL), SPF_ERR_DAMAGED, words);
+}
+
+static void a_whole_jpeg_needs_no_end_marker(void **state)
+{
+    (void)state;
+    static const char *const kinds[] = {"jpg", "jpg[interlace]"};
+    for (size_t i = 0; i < SPF_COUNT(kinds); i++) {
+        GString *file = file_as(colour, kinds[i]);
+        assert_scene(saved(g_string_insert_len(file, (gssize)file->len - 2, (char[40]){0}, 40)),
+                     "padding", 2.5);
+        assert_scene(saved(g_string_truncate(file, file->len - 42)), "no end marker", 2.5);
+        size_t whole = file->len;
+        if (i == 0)
+            assert_scene(saved(g_string_append(file, "what a phone appends\xffSEFT")), "trailer",
+                         2.5);
+        assert_damaged(g_string_truncate(file, whole - 20), "truncated");
+        g_string_free(file, TRUE);
+    }
+}
+
+static void a_progressive_jpeg_needs_all_its_scans(void **state)
+{
+    (void)state;
+    GString *file = file_as(colour, "jpg[interlace]");
+    size_t last_table = file->len - 2;
+    while (memcmp(file->str + last_table, "\xff\xc4", 2) != 0)
+        last_table--;
+    assert_damaged(g_string_truncate(file, last_table), "truncated");
+    g_string_free(file, TRUE);
+}
+
+/* With a piece of the scan there twice, the decoder has all its blocks before the data ends. */
+static void corrupt_scan_data_is_damage(void **state)
+{
+    (void)state;
+    GString *file = file_as(colour, "jpg[strip]");
+    g_string_insert_len(file, (gssize)file->len / 2, file->str + file->len / 2, 200);
+    assert_damaged(file, "extraneous bytes");
+    g_string_free(file, TRUE);
+}
+
+static void a_bmps_size_field_does_not_matter(void **state)
+{
+    (void)state;
+    GString *file = file_as(colour, "bmp");
+    static const uint32_t sizes[] = {0, 54, 1078, UINT32_MAX};
+    for (size_t i = 0; i < SPF_COUNT(sizes); i++) {
+        memcpy(file->str + 2, &sizes[i], 4);
+        assert_scene(saved(file), "bmp", 0.4);
+    }
+    g_string_free(file, TRUE);
+}
+
+/* No encoder here writes a phone's HDR item, so this file only has its type and fails to open. */
+static void a_recent_phones_heic_names_the_library_it_needs(void **state)
+{
+    (void)state;
+    GString *file = file_as(colour, "heic[strip]");
+    char *type = memmem(file->str + 32, file->len - 32, "hvc1", 4);
+    assert_that(type);
+    memcpy(type, (char[]){'t', 'm', 'a', 'p'}, 4);
+    uint32_t (*version)(void) =
+        (uint32_t(*)(void))dlsym(dlopen("libheif.so.1", RTLD_LAZY), "heif_get_version_number");
+    bool old = version() < 0x01120000;
+    spf_photo photo;
+    assert_fails(spf_photo_decode(&photo, file->str, file->len, NULL),
+                 old ? SPF_ERR_FORMAT : SPF_ERR_DAMAGED, old ? "libheif 1.18" : "damaged");
+    g_string_free(file, TRUE);
+}
+
 static void ordinary_files_decode(void **state)
 {
     (void)state;
@@ -294,6 +388,11 @@ int main(void)
         cmocka_unit_test(the_extension_does_not_matter),
         cmocka_unit_test(all_eight_orientations_come_upright),
         cmocka_unit_test(any_size_gives_the_name_and_a_box_in_its_own_pixels),
+        cmocka_unit_test(a_whole_jpeg_needs_no_end_marker),
+        cmocka_unit_test(a_progressive_jpeg_needs_all_its_scans),
+        cmocka_unit_test(corrupt_scan_data_is_damage),
+        cmocka_unit_test(a_bmps_size_field_does_not_matter),
+        cmocka_unit_test(a_recent_phones_heic_names_the_library_it_needs),
         cmocka_unit_test(ordinary_files_decode),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);

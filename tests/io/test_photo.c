@@ -198,7 +198,6 @@ static spf_status encode_and_decode(void *context, size_t index)
     return right ? SPF_OK : SPF_FAIL(SPF_ERR_DAMAGED, "image %zu went wrong", index);
 }
 
-/* More threads than cores, which ImageMagick does not expect. */
 static void threads_get_their_own_pixels_and_errors(void **state)
 {
     (void)state;
