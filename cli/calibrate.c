@@ -55,7 +55,8 @@ static spf_status run(char **operands)
         return SPF_OK;
     }
     g_autoptr(cli_batch) batch = cli_batch_open(operands + 1);
-    spf_find_options find = cli_find_options(cli_gallery_cropped(&info), SPF_FACE_DOMINANT);
+    spf_find_options find =
+        cli_find_options(info.detector, cli_gallery_cropped(&info), SPF_FACE_DOMINANT);
     spf_samples samples;
     CLI_TRY(cli_batch_samples(&samples, batch, &find, true));
     spf_calibration fit;

@@ -31,7 +31,8 @@ static void print_row(char **paths, const char *status, const spf_answer *answer
 static spf_status run(char **paths)
 {
     CLI_TRY(spf_method_check(NULL, cli_given.method));
-    spf_find_options find = cli_find_options(cli_given.cropped, SPF_FACE_DOMINANT);
+    spf_find_options find = cli_find_options(cli_method_detector(cli_given.method),
+                                             cli_given.cropped, SPF_FACE_DOMINANT);
     g_auto(cli_photo) first = {.input.path = paths[0]};
     g_auto(cli_photo) second = {.input.path = paths[1]};
     cli_photo_load(&first, &find);

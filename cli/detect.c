@@ -80,7 +80,7 @@ static spf_status run(char **inputs)
     g_autoptr(cli_batch) batch = cli_batch_open(inputs);
     if (out_folder)
         CLI_TRY(cli_output_folder(out_folder));
-    spf_find_options find = cli_find_options(false, SPF_FACE_ALL);
+    spf_find_options find = cli_find_options(cli_method_detector(NULL), false, SPF_FACE_ALL);
     const cli_column columns[] = {
         {.key = "file"},
         {.key = "status"},

@@ -202,6 +202,20 @@ static spf_status check_arguments(void)
     return spf_method_check(NULL, cli_given.method);
 }
 
+static spf_status add_input(spf_inputs *inputs, const char *path, const spf_find_options *find)
+{
+    if (!spf_is_video(path))
+        return spf_inputs_add(inputs, path);
+    if (!given_name)
+        return CLI_FAIL(SPF_ERR_ARGUMENT, "%s: say with --name whom the video shows", path);
+    spf_faces picked = {0};
+    spf_status status = cli_video_pick(&picked, path, *find);
+    for (size_t i = 0; status == SPF_OK && i < picked.count; i++)
+        status = spf_inputs_add_face(inputs, path, picked.items[i]);
+    spf_faces_clear(&picked);
+    return status;
+}
+
 static spf_status run(char **operands)
 {
     CLI_TRY(check_arguments());
@@ -210,9 +224,23 @@ static spf_status run(char **operands)
     if (!is_yet_to_be_made(job.path))
         CLI_TRY(open_gallery(&job));
 
-    spf_find_options find = cli_find_options(cli_gallery_cropped(&job.info), SPF_FACE_DOMINANT);
-    CLI_TRY(cli_batch_open_with_videos(&job.batch, operands + 1, &find, given_name));
-    cli_batch_need_names(job.batch, given_name);
+    spf_detector detector =
+        job.info.photos > 0 ? job.info.detector : cli_method_detector(cli_given.method);
+    spf_find_options find =
+        cli_find_options(detector, cli_gallery_cropped(&job.info), SPF_FACE_DOMINANT);
+    find.upright = true;
+    job.batch = cli_batch_open(NULL);
+    job.batch->inputs.options.name = given_name;
+    for (char **path = operands + 1; *path; path++) {
+        spf_status status = add_input(&job.batch->inputs, *path, &find);
+        if (status != SPF_OK)
+            spf_inputs_add_failure(&job.batch->inputs, *path, status);
+    }
+    CLI_TRY(cli_batch_join(job.batch));
+    for (cli_photo *photo = job.batch->photos; photo < job.batch->photos + job.batch->count;
+         photo++)
+        if (photo->input.doubt && !photo->input.error)
+            cli_photo_fail(photo, SPF_ERR_ARGUMENT, photo->input.doubt);
     job.rows = open_rows(job.batch);
     CLI_TRY(cli_batch_run(job.batch, &find, "Enrolling", enrol_run, &job));
     return summarise(&job);

@@ -82,12 +82,11 @@ static spf_status open_sets(eval_sets *sets, char **inputs)
 /* Faces are chosen as enroll does, and as for the first line of identify. */
 static spf_status load_sets(spf_protocol *protocol, cli_batch **batches, spf_detector detector)
 {
-    spf_find_options probe = cli_find_options(cli_given.cropped, SPF_FACE_LARGEST);
-    spf_find_options enroll = cli_find_options(cli_given.cropped, SPF_FACE_DOMINANT);
-    spf_find_options padding = cli_find_options(false, SPF_FACE_CENTER);
+    spf_find_options probe = cli_find_options(detector, cli_given.cropped, SPF_FACE_LARGEST);
+    spf_find_options enroll = cli_find_options(detector, cli_given.cropped, SPF_FACE_DOMINANT);
+    spf_find_options padding = cli_find_options(detector, false, SPF_FACE_CENTER);
     padding.choice = SPF_FACE_CENTER;
     enroll.upright = true;
-    probe.detector = enroll.detector = padding.detector = detector;
     CLI_TRY(cli_batch_samples(&protocol->enroll, batches[EVAL_ENROLL],
                               protocol->per_person ? &probe : &enroll, true));
     CLI_TRY(cli_batch_samples(&protocol->probe, batches[EVAL_PROBE], &probe, true));

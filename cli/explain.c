@@ -64,7 +64,8 @@ static spf_status run(char **operands)
     spf_gallery_info info;
     CLI_TRY(cli_gallery_open(&gallery, &info, operands[0], SPF_OPEN_READ));
 
-    spf_find_options find = cli_find_options(cli_gallery_cropped(&info), SPF_FACE_DOMINANT);
+    spf_find_options find =
+        cli_find_options(info.detector, cli_gallery_cropped(&info), SPF_FACE_DOMINANT);
     g_auto(cli_photo) photo = {.input.path = operands[1]};
     cli_photo_load(&photo, &find);
     if (photo.error)

@@ -72,7 +72,8 @@ static spf_status run(char **operands)
     size_t candidates = CLAMP(info.people, 1, top);
     size_t most_faces = CLAMP(RUN_CANDIDATES / candidates, 1, batch->run_faces);
     batch->run_faces = MIN(most_faces, FIRST_RUN_FACES);
-    spf_find_options find = cli_find_options(cli_gallery_cropped(&info), SPF_FACE_ALL);
+    spf_find_options find =
+        cli_find_options(info.detector, cli_gallery_cropped(&info), SPF_FACE_ALL);
     g_autoptr(cli_rows) rows = cli_rows_open(cli_answer_columns);
     search s = {gallery, spf_search_defaults(), rows, batch, most_faces};
     s.options.top = top;

@@ -20,7 +20,8 @@ static spf_status run(char **operands)
     spf_gallery_info info;
     CLI_TRY(cli_gallery_open(&gallery, &info, operands[0], SPF_OPEN_READ));
 
-    spf_find_options find = cli_find_options(cli_gallery_cropped(&info), SPF_FACE_DOMINANT);
+    spf_find_options find =
+        cli_find_options(info.detector, cli_gallery_cropped(&info), SPF_FACE_DOMINANT);
     g_auto(cli_photo) photo = {.input.path = operands[2]};
     cli_photo_load(&photo, &find);
     g_autoptr(cli_rows) rows = cli_rows_open(cli_answer_columns);

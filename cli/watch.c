@@ -189,7 +189,7 @@ static spf_status begin(watch *w, spf_gallery *gallery, const spf_gallery_info *
 {
     spf_tracker_options options = spf_tracker_defaults();
     options.false_match = cli_given.false_match;
-    options.find = cli_find_options(cli_gallery_cropped(info), SPF_FACE_ALL);
+    options.find = cli_find_options(info->detector, cli_gallery_cropped(info), SPF_FACE_ALL);
     CLI_TRY(start_text ? read_start(&w->start) : SPF_OK);
     CLI_TRY(linger_text ? read_linger(&options.linger) : SPF_OK);
     CLI_TRY(cli_video_open(&w->video, &options.find, path, while_waiting, w));

@@ -35,7 +35,6 @@ endforeach()
 
 pkg_check_modules(VIPS REQUIRED IMPORTED_TARGET vips)
 target_link_libraries(io_formats PRIVATE PkgConfig::VIPS z)
-target_link_libraries(io_inputs PRIVATE PkgConfig::IO)
 if(SPF_SANITIZE)
   target_compile_definitions(spf_test_support PUBLIC SPF_SANITIZED)
 endif()

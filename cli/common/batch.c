@@ -2,23 +2,11 @@
  * library calls that use the same threads. */
 #include "common/batch.h"
 
-#include <stdatomic.h>
-
 #include "common/command.h"
 #include "common/console.h"
 #include "common/files.h"
 
-/* A run is long enough to share a commit or a pass over the gallery, and short enough that results,
- * progress and Ctrl-C feel prompt. */
-enum { RUN_PHOTOS = 1024, RUN_FACES = 1024, RUN_MICROSECONDS = 500000 };
-
-typedef struct run {
-    cli_photo *photos;
-    const spf_find_options *find;
-    size_t most_faces;
-    gint64 deadline;
-    atomic_size_t taken, faces;
-} run;
+enum { RUN_FACES = 1024 };
 
 typedef struct work {
     void (*task)(void *context, size_t index);
@@ -40,113 +28,94 @@ void cli_for_each(size_t count, void (*task)(void *context, size_t index), void 
 
 void cli_photo_fail(cli_photo *photo, spf_status status, const char *reason)
 {
-    const char *path = photo->input.path;
-    bool names_file = g_str_has_prefix(reason, path) && reason[strlen(path)] == ':';
-    g_free(photo->error);
-    photo->error = names_file ? g_strdup(reason) : g_strconcat(path, ": ", reason, NULL);
-    photo->status = status;
+    spf_loaded_fail(photo, status, reason);
 }
 
 void cli_photo_load(cli_photo *photo, const spf_find_options *find)
 {
-    if (photo->status != SPF_OK || photo->faces.count > 0)
-        return;
-    spf_status status = spf_faces_load(&photo->faces, photo->input.path, photo->input.mask, find);
-    if (status == SPF_ERR_FACE)
-        spf_error_set("%s; choose one with --face largest or --face center", spf_last_error());
-    if (status != SPF_OK)
-        cli_photo_fail(photo, status, spf_last_error());
+    spf_loaded_fill(photo, 1, 1, find, NULL);
 }
 
 void cli_photo_clear(cli_photo *photo)
 {
-    spf_faces_clear(&photo->faces);
-    g_clear_pointer(&photo->error, g_free);
+    spf_loaded_clear(photo);
 }
 
-/* Whether the photo is the INPUT itself, or lies directly in it. */
-static bool is_at_top(const char *path, const char *input)
+static void clear_photos(cli_batch *batch)
 {
-    if (!g_str_has_prefix(path, input))
-        return false;
-    const char *rest = path + strlen(input);
-    return !strchr(rest + strspn(rest, "/"), '/');
+    for (size_t i = 0; i < batch->count; i++)
+        cli_photo_clear(&batch->photos[i]);
+    g_clear_pointer(&batch->photos, g_free);
+    g_clear_pointer(&batch->samples, g_free);
+    g_clear_pointer(&batch->sample_paths, g_free);
+}
+
+/* Starts afresh, with a photo for each input. */
+static void list_photos(cli_batch *batch)
+{
+    clear_photos(batch);
+    batch->count = batch->inputs.count;
+    batch->photos = g_new0(cli_photo, batch->count);
+    for (size_t i = 0; i < batch->count; i++) {
+        batch->photos[i].input = batch->inputs.items[i];
+        cli_protect(batch->photos[i].input.path);
+        cli_protect(batch->photos[i].input.mask);
+    }
+}
+
+static spf_status open_batch(cli_batch **out, char *const *inputs, bool keep_failures)
+{
+    cli_batch *batch = *out = g_new0(cli_batch, 1);
+    batch->run_faces = RUN_FACES;
+    for (char *const *path = inputs; path && *path; path++) {
+        cli_protect(*path);
+        spf_status status = spf_inputs_add(&batch->inputs, *path);
+        if (status != SPF_OK)
+            CLI_TRY(keep_failures ? spf_inputs_add_failure(&batch->inputs, *path, status) : status);
+    }
+    list_photos(batch);
+    return SPF_OK;
 }
 
 cli_batch *cli_batch_open(char *const *inputs)
 {
-    cli_batch *batch = g_new0(cli_batch, 1);
-    GArray *photos = g_array_new(false, false, sizeof(cli_photo));
-    for (char *const *path = inputs; path && *path; path++) {
-        cli_protect(*path);
-        size_t first = batch->inputs.count;
-        spf_status status = spf_inputs_add(&batch->inputs, *path);
-        if (status != SPF_OK) {
-            cli_photo failed = {.input = {.path = *path, .name = ""}};
-            cli_photo_fail(&failed, status, spf_last_error());
-            g_array_append_val(photos, failed);
-        }
-        for (size_t i = first; i < batch->inputs.count; i++) {
-            cli_photo photo = {.input = batch->inputs.items[i]};
-            photo.named_by_stem = is_at_top(photo.input.path, *path);
-            cli_protect(photo.input.path);
-            cli_protect(photo.input.mask);
-            g_array_append_val(photos, photo);
-        }
-    }
-    batch->count = photos->len;
-    batch->photos = (cli_photo *)g_array_free(photos, false);
-    batch->run_faces = RUN_FACES;
+    cli_batch *batch;
+    open_batch(&batch, inputs, true);
     return batch;
 }
 
 spf_status cli_batch_open_whole(cli_batch **out, char *const *inputs)
 {
-    const cli_batch *batch = *out = cli_batch_open(inputs);
-    for (size_t i = 0; i < batch->count; i++)
-        if (batch->photos[i].error)
-            return CLI_FAIL(batch->photos[i].status, "%s", batch->photos[i].error);
-    return SPF_OK;
+    return open_batch(out, inputs, false);
 }
 
 void cli_batch_free(cli_batch *batch)
 {
     if (!batch)
         return;
-    for (size_t i = 0; i < batch->count; i++)
-        cli_photo_clear(&batch->photos[i]);
+    clear_photos(batch);
     spf_inputs_clear(&batch->inputs);
-    g_free(batch->photos);
-    g_free(batch->samples);
-    g_free(batch->sample_paths);
     g_free(batch);
 }
 
-spf_find_options cli_find_options(bool cropped, spf_face_choice usual)
+spf_detector cli_method_detector(const char *spec)
+{
+    spf_method_info method;
+    return spf_method_check(&method, spec) == SPF_OK ? method.detector : SPF_DETECTOR_CASCADE;
+}
+
+spf_find_options cli_find_options(spf_detector detector, bool cropped, spf_face_choice usual)
 {
     static const spf_face_choice choices[] = {[CLI_FACE_LARGEST] = SPF_FACE_LARGEST,
                                               [CLI_FACE_CENTER] = SPF_FACE_CENTER,
                                               [CLI_FACE_ALL] = SPF_FACE_ALL};
     spf_find_options find = spf_find_defaults();
+    find.detector = detector;
     find.cropped = cropped;
     find.choice = cli_given.face == CLI_FACE_USUAL ? usual : choices[cli_given.face];
     find.min_size = (int)cli_given.min_size;
     find.isa = (spf_isa)cli_given.isa;
     return find;
-}
-
-/* Takes the next photo rather than the index, so that those taken have no gaps. */
-static spf_status load_next(void *context, size_t index)
-{
-    (void)index;
-    run *run = context;
-    bool full = run->faces >= run->most_faces || g_get_monotonic_time() > run->deadline;
-    if (cli_interrupted() || (full && run->taken > 0))
-        return SPF_OK;
-    cli_photo *photo = &run->photos[run->taken++];
-    cli_photo_load(photo, run->find);
-    run->faces += photo->faces.count;
-    return SPF_OK;
 }
 
 /* Loads a run from photo `first` on, and gives its length. */
@@ -155,13 +124,9 @@ static spf_status load_run(size_t *count, cli_batch *batch, size_t first,
 {
     CLI_TRY(cli_may_continue());
     cli_progress(first);
-    run run = {.photos = batch->photos + first,
-               .find = find,
-               .most_faces = batch->run_faces,
-               .deadline = g_get_monotonic_time() + RUN_MICROSECONDS};
     spf_runtime runtime = cli_runtime();
-    CLI_TRY(spf_parallel_for(&runtime, MIN(batch->count - first, RUN_PHOTOS), load_next, &run));
-    *count = run.taken;
+    *count = spf_loaded_fill(batch->photos + first, batch->count - first, batch->run_faces, find,
+                             &runtime);
     return cli_may_continue();
 }
 
@@ -179,11 +144,35 @@ spf_status cli_batch_run(cli_batch *batch, const spf_find_options *find, const c
     return SPF_OK;
 }
 
+spf_status cli_batch_join(cli_batch *batch)
+{
+    if (batch->joined)
+        return SPF_OK;
+    CLI_TRY(spf_inputs_join(&batch->inputs));
+    batch->joined = true;
+    list_photos(batch);
+    return SPF_OK;
+}
+
+static void need_names(cli_batch *batch)
+{
+    for (cli_photo *photo = batch->photos; photo < batch->photos + batch->count; photo++) {
+        char spelling[SPF_NAME_SIZE];
+        if (spf_name_normalise(spelling, photo->input.name) == SPF_OK)
+            continue;
+        cli_photo_fail(photo, SPF_ERR_ARGUMENT,
+                       photo->input.doubt ? photo->input.doubt : spf_last_error());
+        photo->input.name = "";
+    }
+}
+
 spf_status cli_batch_samples(spf_samples *out, cli_batch *batch, const spf_find_options *find,
                              bool named)
 {
-    if (named)
-        cli_batch_need_names(batch, NULL);
+    if (named) {
+        CLI_TRY(cli_batch_join(batch));
+        need_names(batch);
+    }
     cli_progress_start("Reading", batch->count);
     for (size_t first = 0, count; first < batch->count; first += count)
         CLI_TRY(load_run(&count, batch, first, find));
@@ -200,7 +189,8 @@ spf_status cli_batch_samples(spf_samples *out, cli_batch *batch, const spf_find_
             continue;
         batch->sample_paths[out->count] = photo->input.path;
         batch->samples[out->count++] = (spf_sample){
-            photo->input.name, .face = photo->faces.count ? photo->faces.items[0] : NULL};
+            photo->input.name, .face = photo->faces.count ? photo->faces.items[0] : NULL,
+            .id = photo->input.id};
     }
     return SPF_OK;
 }

@@ -4,19 +4,14 @@
 
 #include "common/base.h"
 
-typedef struct cli_photo {
-    spf_input input;
-    bool named_by_stem;
-    spf_faces faces;
-    spf_status status; /* SPF_ERR_FACE: several faces where one is wanted */
-    char *error;       /* names the file; NULL while the status is SPF_OK */
-} cli_photo;
+typedef spf_loaded cli_photo;
 
 typedef struct cli_batch {
     cli_photo *photos;
     size_t count;
     size_t run_faces; /* a run ends once it has this many faces; a command may lower it */
     spf_inputs inputs;
+    bool joined;
     spf_sample *samples;       /* see cli_batch_samples() */
     const char **sample_paths; /* of each of those */
 } cli_batch;
@@ -32,11 +27,14 @@ spf_status cli_batch_open_whole(cli_batch **out, char *const *inputs);
 void cli_batch_free(cli_batch *batch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cli_batch, cli_batch_free)
 
-/* Gives all photos `name`, or with `name` NULL fails those that lack a usable one of their own. */
-void cli_batch_need_names(cli_batch *batch, const char *name);
+/* Settles the photos' names and ids with spf_inputs_join(), the first time that it is called. */
+spf_status cli_batch_join(cli_batch *batch);
+
+/* The detector that suits a method. NULL is the default method. */
+spf_detector cli_method_detector(const char *spec);
 
 /* From --face, --min-size and --isa. `usual` is the choice without --face. */
-spf_find_options cli_find_options(bool cropped, spf_face_choice usual);
+spf_find_options cli_find_options(spf_detector detector, bool cropped, spf_face_choice usual);
 
 /* Receives the next run of photos, and reports those that failed. Their faces are then released.
  * Where a run ends depends on timing, so the output must not. */
@@ -46,9 +44,9 @@ typedef spf_status cli_run_fn(void *user, cli_photo *photos, size_t count);
 spf_status cli_batch_run(cli_batch *batch, const spf_find_options *find, const char *label,
                          cli_run_fn *receive, void *user);
 
-/* Finds and keeps one face for each photo, and reports the photos that fail. With `named`, one that
- * cannot be read stays as a sample without a face; otherwise it is left out. The samples last as
- * long as the batch. */
+/* Finds and keeps one face for each photo, and reports the photos that fail. With `named`, the
+ * inputs are joined, and one that cannot be read stays as a sample without a face; otherwise it is
+ * left out. The samples last as long as the batch. */
 spf_status cli_batch_samples(spf_samples *out, cli_batch *batch, const spf_find_options *find,
                              bool named);
 

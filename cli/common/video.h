@@ -13,9 +13,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(spf_video, spf_video_close)
 spf_status cli_video_open(spf_video **out, spf_find_options *find, const char *path,
                           spf_idle_fn *idle, void *user);
 
-/* Like cli_batch_open(), but each video adds its person's best frames, after the photos. A video
- * needs a `name`. */
-spf_status cli_batch_open_with_videos(cli_batch **out, char *const *inputs,
-                                      const spf_find_options *find, const char *name);
+/* Reads a whole video and gives the best frames of its one person. */
+spf_status cli_video_pick(spf_faces *out, const char *path, spf_find_options find);
 
 #endif

@@ -53,12 +53,13 @@ static GHashTable *counts_new(void)
 
 static spf_status open_database(database *data, const char *path)
 {
-    return cli_batch_open_whole(&data->batch, (char *[]){(char *)path, NULL});
+    CLI_TRY(cli_batch_open_whole(&data->batch, (char *[]){(char *)path, NULL}));
+    return cli_batch_join(data->batch);
 }
 
 static spf_status load_database(database *data, bool cropped, enrols_fn *enrols)
 {
-    spf_find_options find = cli_find_options(cropped, SPF_FACE_LARGEST);
+    spf_find_options find = cli_find_options(SPF_DETECTOR_CASCADE, cropped, SPF_FACE_LARGEST);
     CLI_TRY(cli_batch_samples(&data->all, data->batch, &find, true));
     size_t count = data->all.count;
     data->samples = g_new(spf_sample, 2 * count);

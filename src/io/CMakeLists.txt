@@ -5,7 +5,7 @@ pkg_check_modules(VIPS REQUIRED vips>=8.12)
 pkg_check_modules(PIXBUF REQUIRED gdk-pixbuf-2.0)
 find_library(CSV_LIBRARY csv REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(spf_io OBJECT ${sources})
 target_include_directories(spf_io PRIVATE ${SPF_INCLUDES})
 target_include_directories(spf_io SYSTEM PRIVATE ${VIPS_INCLUDE_DIRS} ${PIXBUF_INCLUDE_DIRS})

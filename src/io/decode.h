@@ -40,6 +40,9 @@ typedef struct spf_decoding {
 
 spf_decoding spf_decoding_start(const spf_load_options *options);
 
+/* Reads a photo's file, unless its start shows that it is none. */
+spf_status spf_photo_read(spf_bytes *out, const char *path);
+
 /* Decodes the bytes, or the file, and turns the photo upright. A kind that is set is believed. */
 spf_status spf_decoding_run(spf_photo *out, spf_decoding job, const void *bytes, size_t size);
 spf_status spf_decoding_load(spf_photo *out, spf_decoding job, const char *path);

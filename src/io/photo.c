@@ -156,10 +156,15 @@ spf_status spf_decoding_run(spf_photo *out, spf_decoding job, const void *bytes,
     return status;
 }
 
+spf_status spf_photo_read(spf_bytes *out, const char *path)
+{
+    return spf_file_read(out, path, SPF_MAX_PHOTO_BYTES, check_head);
+}
+
 spf_status spf_decoding_load(spf_photo *out, spf_decoding job, const char *path)
 {
     spf_bytes file;
-    SPF_TRY(spf_file_read(&file, path, SPF_MAX_PHOTO_BYTES, check_head));
+    SPF_TRY(spf_photo_read(&file, path));
     spf_status status = spf_decoding_run(out, job, file.data, file.size);
     spf_bytes_clear(&file);
     return status;

@@ -1,13 +1,17 @@
 /* Lists of photos, and the names in them. */
 #include "fuzz.h"
 
-#include "io/inputs.h"
+#include <spectroface/io.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     spf_inputs inputs = {0};
-    spf_status status = spf_list_read(&inputs, data, size, "no-such-folder");
-    expect(status == SPF_OK || status == SPF_ERR_FORMAT || status == SPF_ERR_LIMIT);
+    spf_status status =
+        spf_inputs_add_bytes(&inputs, "list.csv", size ? data : (const void *)"", size);
+    if (status == SPF_OK)
+        spf_inputs_join(&inputs);
+    expect(status == SPF_OK || status == SPF_ERR_FORMAT || status == SPF_ERR_LIMIT ||
+           status == SPF_ERR_NOT_FOUND);
     for (size_t i = 0; i < inputs.count; i++) {
         const spf_input *entry = &inputs.items[i];
         expect(*entry->path && !strchr(entry->path, '\n'));

@@ -1,50 +1,15 @@
 /* Folders and lists as people keep them. Each test works in a folder of its own. */
-#include <glib.h>
-#include <spectroface/io.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "support/test.h"
+#include "support/inputs.h"
 #include "synth/synth.h"
 
-static int enter_new_folder(void **state)
-{
-    (void)state;
-    static int number;
-    const char *folder = test_scratch("%d", number++);
-    return mkdir(folder, 0700) | chdir(folder);
-}
-
-static void put(const char *path, const char *text)
-{
-    char *folder = g_path_get_dirname(path);
-    assert_that(g_mkdir_with_parents(folder, 0700) == 0);
-    g_free(folder);
-    test_write_file(path, text, strlen(text));
-}
-
-/* The paths are separated by bars. */
-static void put_photos(const char *paths)
-{
-    char **each = g_strsplit(paths, "|", 0);
-    for (char **path = each; *path; path++)
-        put(*path, "P5 1 1 255 x");
-    g_strfreev(each);
-}
-
-/* `expected` has "path=name" for each entry, then "+mask" or "?" for a doubt, and a bar. */
 static void assert_reads(const char *input, const char *expected)
 {
     spf_inputs inputs = {0};
     assert_ok(spf_inputs_add(&inputs, input));
-    GString *got = g_string_new("");
-    for (const spf_input *entry = inputs.items; entry < inputs.items + inputs.count; entry++)
-        g_string_append_printf(got, "%s=%s%s%s%s|", entry->path, entry->name,
-                               entry->mask ? "+" : "", entry->mask ? entry->mask : "",
-                               entry->doubt ? "?" : "");
-    assert_string_equal(got->str, expected);
-    g_string_free(got, TRUE);
-    spf_inputs_clear(&inputs);
+    assert_entries(&inputs, expected);
 }
 
 static void folders_skip_litter_and_keep_one_order(void **state)
@@ -95,12 +60,12 @@ static void a_failure_adds_nothing(void **state)
     (void)state;
     put_photos("a.jpg");
     put("empty/notes.txt", "none yet");
-    put("bad.csv", "path,name\na.jpg,Ann\n,Bob\n");
+    put("bad.csv", "path,name\na.jpg,Ann\nb.jpg,Ray, Bob\n");
     spf_inputs inputs = {0};
     assert_ok(spf_inputs_add(&inputs, "a.jpg"));
     assert_fails(spf_inputs_add(&inputs, "empty"), SPF_ERR_NOT_FOUND, "empty: there are no photos");
     assert_fails(spf_inputs_add(&inputs, "gone"), SPF_ERR_NOT_FOUND, "gone: No such file");
-    assert_fails(spf_inputs_add(&inputs, "bad.csv"), SPF_ERR_FORMAT, "bad.csv: line 3 has no path");
+    assert_fails(spf_inputs_add(&inputs, "bad.csv"), SPF_ERR_FORMAT, "bad.csv: line 3 has 3 cells");
     assert_int_equal(inputs.count, 1);
     spf_inputs_clear(&inputs);
 }
@@ -118,12 +83,12 @@ static void lists_read_the_same_however_they_were_saved(void **state)
         "path,name\np/a.jpg,\"Lee, Ann\"\np/b,Zoë\n",
         "\xef\xbb\xbfpath;name\r\np/a.jpg;Lee, Ann\r\np/b;Zoë",
         "Name\tPATH\rLee, Ann\tp\\a.jpg\rZoë\tp\\b\r",
-        "sep=;\n\nStaff, 2026;;\n;;\nID;Full name;File Name;\n7;Lee, Ann;p/a.jpg;\n\n8;Zoë;p/b\n",
+        "sep=;\n\nStaff, 2026;;\n;;\nRow;Full name;File Name;\n7;Lee, Ann;p/a.jpg;\n\n8;Zoë;p/b\n",
         "Photo\n\npath,name\np/a.jpg,\"Lee, Ann\"\npath,name\n# left\np/b,Zoë\n",
         " \"path\" , \"name\" , note\n p/a.jpg , \"Lee, Ann\" ,\"two\nlines\"\np/b,\xc2\xa0Zoë \n",
         "p/a.jpg;Lee, Ann\np/b;Zoë\n",
         "```csv\npath|name\np/a.jpg|Lee, Ann\np/b|Zoë\n```\n",
-        "Wer,Bild\n\"Lee, Ann\",p/a.jpg\nZoë,p/b\n",
+        "Kes,Pilt\n\"Lee, Ann\",p/a.jpg\nZoë,p/b\n",
     };
     const char *expected = "l/p/a.jpg=Lee, Ann|l/p/b=Zoë|";
     put_photos("l/p/a.jpg|l/p/b");
@@ -166,14 +131,13 @@ static void a_doubtful_list_names_the_cause(void **state)
     (void)state;
     static const char *const cases[][2] = {
         {"", "the file is empty"},
-        {"Dear Ann,\nthe photos follow.\n", "no header with a \"path\" column"},
+        {"Dear Ann,\nthe photos follow.\n", "no known heading"},
         {"path,name\n\na.jpg,Lee, Ann\n", "line 3 has 3 cells"},
         {"a.jpg,Lee, Ann\n", "line 1 has 3 cells"},
         {"path,name\na.jpg,\"Ann\nb.jpg,Bob\n", "line 2 opens a quote"},
         {"path,name\na.jpg,\"Ann\nb.jpg,Bob\"\n", "line 2 has a quote"},
         {"path,name\na.jpg,Zo\xeb\n", "line 2 is not UTF-8"},
         {"path,name,name\na.jpg,Ann,Lee\n", "column 3 repeats"},
-        {"path,name,surname\na.jpg,Ann,Lee\n", "only a first name"},
         {"PK\3\4", "save it as CSV"},
     };
     for (size_t i = 0; i < SPF_COUNT(cases); i++) {
@@ -216,15 +180,15 @@ static void names_in_any_script_reach_the_gallery(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup(folders_skip_litter_and_keep_one_order, enter_new_folder),
-        cmocka_unit_test_setup(flat_and_nested_folders_get_a_sensible_reading, enter_new_folder),
-        cmocka_unit_test_setup(links_neither_loop_nor_mix_people, enter_new_folder),
-        cmocka_unit_test_setup(a_failure_adds_nothing, enter_new_folder),
-        cmocka_unit_test_setup(lists_read_the_same_however_they_were_saved, enter_new_folder),
-        cmocka_unit_test_setup(lists_may_have_masks_gaps_and_other_roots, enter_new_folder),
-        cmocka_unit_test_setup(a_failed_formula_is_no_name, enter_new_folder),
-        cmocka_unit_test_setup(a_doubtful_list_names_the_cause, enter_new_folder),
-        cmocka_unit_test_setup(names_in_any_script_reach_the_gallery, enter_new_folder),
+        program_test(folders_skip_litter_and_keep_one_order),
+        program_test(flat_and_nested_folders_get_a_sensible_reading),
+        program_test(links_neither_loop_nor_mix_people),
+        program_test(a_failure_adds_nothing),
+        program_test(lists_read_the_same_however_they_were_saved),
+        program_test(lists_may_have_masks_gaps_and_other_roots),
+        program_test(a_failed_formula_is_no_name),
+        program_test(a_doubtful_list_names_the_cause),
+        program_test(names_in_any_script_reach_the_gallery),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

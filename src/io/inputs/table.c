@@ -1,5 +1,5 @@
 /* Delimited text through libcsv. */
-#include "io/table.h"
+#include "io/inputs/table.h"
 
 #include <csv.h>
 #include <glib.h>
@@ -41,19 +41,26 @@ static spf_status check_utf8(const char *text, size_t size)
         return SPF_FAIL(SPF_ERR_FORMAT,
                         "neither an image in a known format nor a list: line %zu is not text",
                         line);
-    return SPF_FAIL(SPF_ERR_FORMAT, "line %zu is not UTF-8 text; save the list as CSV UTF-8", line);
+    return SPF_FAIL(SPF_ERR_FORMAT,
+                    "line %zu is not UTF-8 text; save the list as CSV UTF-8, or name its encoding, "
+                    "which for Excel's plain CSV in western languages is --encoding windows-1252",
+                    line);
 }
 
-spf_status spf_table_text(char **out, const uint8_t *bytes, size_t size)
+spf_status spf_table_text(char **out, const uint8_t *bytes, size_t size, const char *encoding)
 {
     /* Excel's "Unicode text" and PowerShell write UTF-16, and say so with a mark. */
-    bool wide = size >= 2 && (!memcmp(bytes, "\xff\xfe", 2) || !memcmp(bytes, "\xfe\xff", 2));
+    if (size >= 2 && (!memcmp(bytes, "\xff\xfe", 2) || !memcmp(bytes, "\xfe\xff", 2)))
+        encoding = "UTF-16";
     const char *text = (const char *)bytes;
+    g_autoptr(GError) error = NULL;
     char *converted =
-        wide ? g_convert(text, (gssize)size, "UTF-8", "UTF-16", NULL, &size, NULL) : 0;
-    if (wide && !converted)
-        return SPF_FAIL(SPF_ERR_FORMAT, "neither an image nor a list in UTF-8 or UTF-16");
-    text = wide ? converted : text;
+        encoding ? g_convert(text, (gssize)size, "UTF-8", encoding, NULL, &size, &error) : NULL;
+    if (error)
+        return SPF_FAIL(SPF_ERR_FORMAT, "neither an image nor a list in %s: %s", encoding,
+                        error->code == G_CONVERT_ERROR_NO_CONVERSION ? "no encoding has that name"
+                                                                     : "some bytes do not fit it");
+    text = converted ? converted : text;
     spf_status status = check_utf8(text, size);
     if (status == SPF_OK) {
         size_t mark = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
@@ -97,8 +104,8 @@ static void on_cell(void *bytes, size_t size, void *user)
 
 static void on_row(int terminator, void *user)
 {
-    (void)terminator;
     walker *self = user;
+    self->row.unfinished = terminator < 0;
     self->row.cells = (char **)self->cells->pdata;
     self->row.width = self->cells->len;
     if (self->status == SPF_OK && self->row.count)

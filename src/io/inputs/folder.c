@@ -1,15 +1,16 @@
 /* Folders of photos. A photo at the top is named by its stem, and one further down by the subfolder
  * at the top that it is in. Entries go in the order of their names' bytes, whatever the locale. */
+#include "io/inputs/folder.h"
+
 #include <dirent.h>
 #include <errno.h>
-#include <glib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "core/error.h"
 #include "core/util.h"
 #include "io/file.h"
-#include "io/inputs.h"
+#include "io/inputs/entries.h"
 
 /* What a walk found in one folder. */
 typedef struct contents {
@@ -57,12 +58,19 @@ static bool may_enter(const char *path, const char *parent, bool top)
  * just the same. A guess could put two people under one name. */
 static void withdraw_names(spf_inputs *inputs, size_t first, const char *folder)
 {
-    for (spf_input *entry = inputs->items + first; entry < inputs->items + inputs->count; entry++) {
-        *(char *)entry->name = '\0';
-        entry->doubt = g_strdup_printf("%s holds several folders and no photo, so it is not clear "
-                                       "whether it is one person or a folder of people",
-                                       folder);
-    }
+    const char *reason = spf_entries_printf(inputs,
+                                            "%s holds several folders and no photo, so it is not "
+                                            "clear whether it is one person or a folder of people",
+                                            folder);
+    for (size_t i = first; i < inputs->count; i++)
+        spf_entries_doubt(inputs, i, reason);
+}
+
+static spf_status add_photo(spf_inputs *inputs, const char *path, const char *person)
+{
+    spf_entries_append(inputs, (spf_input){.path = path, .name = person},
+                       (spf_origin){.source = person ? SPF_SOURCE_SUBFOLDER : SPF_SOURCE_FILE});
+    return SPF_OK;
 }
 
 static spf_status add_subfolder(contents *found, spf_inputs *inputs, const char *path,
@@ -73,7 +81,7 @@ static spf_status add_subfolder(contents *found, spf_inputs *inputs, const char 
     spf_status status = walk(&inside, inputs, path, person);
     /* A folder that cannot be read stays as an entry, whose loading gives the cause. */
     if (status != SPF_OK && status != SPF_ERR_MEMORY)
-        status = spf_inputs_append(inputs, (spf_input){.path = path, .name = person});
+        status = add_photo(inputs, path, person);
     found->branches += inputs->count > first;
     found->forks |= inside.forks;
     if (top && inside.forks)
@@ -94,7 +102,7 @@ static spf_status add_entry(contents *found, spf_inputs *inputs, const char *fol
             status = add_subfolder(found, inputs, path, person ? person : name, !person);
     } else if (reportable || (there && S_ISREG(info.st_mode) && spf_file_is_photo(path))) {
         found->photos++;
-        status = spf_inputs_append(inputs, (spf_input){.path = path, .name = person});
+        status = add_photo(inputs, path, person);
     }
     g_free(path);
     return status;
@@ -123,4 +131,24 @@ spf_status spf_folder_read(spf_inputs *inputs, const char *folder)
 {
     contents found;
     return walk(&found, inputs, folder, NULL);
+}
+
+size_t spf_folder_count_subfolders(const char *folder)
+{
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return SIZE_MAX;
+    size_t count = 0;
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        g_autofree char *path = g_build_filename(folder, entry->d_name, NULL);
+        count += is_wanted(entry) && g_file_test(path, G_FILE_TEST_IS_DIR);
+    }
+    closedir(listing);
+    return count;
+}
+
+bool spf_in_one_folder(const char *path, const char *other_path)
+{
+    g_autofree char *first = g_path_get_dirname(path), *second = g_path_get_dirname(other_path);
+    return g_str_equal(first, second);
 }
