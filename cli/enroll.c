@@ -202,16 +202,18 @@ static spf_status check_arguments(void)
     return spf_method_check(NULL, cli_given.method);
 }
 
-static spf_status add_input(spf_inputs *inputs, const char *path, const spf_find_options *find)
+/* `label` is the path without a camera's password. */
+static spf_status add_input(spf_inputs *inputs, const char *path, const char *label,
+                            const spf_find_options *find)
 {
     if (!spf_is_video(path))
         return spf_inputs_add(inputs, path);
     if (!given_name)
-        return CLI_FAIL(SPF_ERR_ARGUMENT, "%s: say with --name whom the video shows", path);
+        return CLI_FAIL(SPF_ERR_ARGUMENT, "%s: say with --name whom the video shows", label);
     spf_faces picked = {0};
     spf_status status = cli_video_pick(&picked, path, *find);
     for (size_t i = 0; status == SPF_OK && i < picked.count; i++)
-        status = spf_inputs_add_face(inputs, path, picked.items[i]);
+        status = spf_inputs_add_face(inputs, label, picked.items[i]);
     spf_faces_clear(&picked);
     return status;
 }
@@ -232,9 +234,11 @@ static spf_status run(char **operands)
     job.batch = cli_batch_open(NULL);
     job.batch->inputs.options.name = given_name;
     for (char **path = operands + 1; *path; path++) {
-        spf_status status = add_input(&job.batch->inputs, *path, &find);
+        char label[SPF_VIDEO_LABEL_SIZE];
+        spf_video_label(label, *path);
+        spf_status status = add_input(&job.batch->inputs, *path, label, &find);
         if (status != SPF_OK)
-            spf_inputs_add_failure(&job.batch->inputs, *path, status);
+            spf_inputs_add_failure(&job.batch->inputs, label, status);
     }
     CLI_TRY(cli_batch_join(job.batch));
     for (cli_photo *photo = job.batch->photos; photo < job.batch->photos + job.batch->count;
@@ -260,15 +264,16 @@ const cli_command cli_enroll = {
     .name = "enroll",
     .usage = "GALLERY INPUT...",
     .summary = "Add people or photos to a gallery, and create it if need be",
-    .details = "An INPUT is a photo or a flat folder, where each file's stem is the name; a folder "
-               "with one subfolder for each person; or a CSV list with path,name columns. A photo "
-               "must show one face, or one that is clearly the largest, and that face must not be "
-               "too small, dark or blurred.\n"
-               "With --name, an INPUT may also be a YUV4MPEG2 video, or - for one on standard "
-               "input. Up to five good, varied frames of its one person are enrolled.\n"
-               "A photo is printed as enrolled once it is on disk. Enrolling it again adds "
-               "nothing, so an interrupted command can be repeated. A gallery remembers --method "
-               "and --cropped from its first enrolment.",
+    .details =
+        "An INPUT is a photo or a flat folder, where each file's stem is the name; a folder "
+        "with one subfolder for each person; or a CSV list with path,name columns. A photo "
+        "must show one face, or one that is clearly the largest, and that face must not be "
+        "too small, dark or blurred.\n"
+        "With --name, an INPUT may also be a video or a camera, or - for a video on standard "
+        "input. Up to five good, varied frames of its one person are enrolled.\n"
+        "A photo is printed as enrolled once it is on disk. Enrolling it again adds "
+        "nothing, so an interrupted command can be repeated. A gallery remembers --method "
+        "and --cropped from its first enrolment.",
     .examples = "spectroface enroll people.db photos/\n"
                 "spectroface enroll people.db IMG_0042.jpg --name \"Ann Lee\"\n"
                 "spectroface enroll study.db faces.csv --cropped --method vote",

@@ -16,10 +16,12 @@ packages_of() {
             libxxhash-dev nettle-dev libopenblas-dev liblapacke-dev opencv-data libexpat1-dev libvips-dev \
             libjpeg-dev libpng-dev libexif-dev libcsv-dev libjansson-dev libmicrohttpd-dev \
             libcurl4-openssl-dev libgdk-pixbuf-2.0-dev tzdata
+        echo libavformat-dev libavdevice-dev libavcodec-dev libswscale-dev
         heif_plugin libheif-plugin-libde265
         ;;
     test)
         echo libcmocka-dev ffmpeg curl unzip python3-venv chromium openssl
+        echo python3-gi gir1.2-gst-rtsp-server-1.0 gstreamer1.0-plugins-base gstreamer1.0-plugins-good
         heif_plugin libheif-plugin-x265
         ;;
     data) echo curl ca-certificates unzip ;;

@@ -29,8 +29,8 @@ void cli_progress_clear(void);
 /* --threads, --isa, the bar and Ctrl-C, for the library's calls. */
 spf_runtime cli_runtime(void);
 
-/* From now on SIGINT and SIGTERM only set a flag. System calls resume, except those that wait with
- * a timeout, such as poll(). Another, half a second later, ends the program at once. */
+/* From now on SIGINT, SIGTERM and SIGHUP only set a flag. System calls resume, except those that
+ * wait with a timeout, such as poll(). Another, half a second later, ends the program at once. */
 void cli_catch_signals(void);
 bool cli_interrupted(void);
 

@@ -1,14 +1,17 @@
-# The library for image files and lists. libvips is loaded at run time, so only its headers count.
+# The library for image files, lists and video. libvips, gdk-pixbuf and FFmpeg are loaded at run time,
+# so only their headers count.
 
 pkg_check_modules(IO REQUIRED IMPORTED_TARGET GLOBAL glib-2.0 libjpeg libpng libexif)
 pkg_check_modules(VIPS REQUIRED vips>=8.12)
 pkg_check_modules(PIXBUF REQUIRED gdk-pixbuf-2.0)
+pkg_check_modules(LIBAV REQUIRED libavformat>=59 libavdevice libavcodec libavutil libswscale)
 find_library(CSV_LIBRARY csv REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(spf_io OBJECT ${sources})
 target_include_directories(spf_io PRIVATE ${SPF_INCLUDES})
-target_include_directories(spf_io SYSTEM PRIVATE ${VIPS_INCLUDE_DIRS} ${PIXBUF_INCLUDE_DIRS})
+target_include_directories(spf_io SYSTEM PRIVATE ${VIPS_INCLUDE_DIRS} ${PIXBUF_INCLUDE_DIRS}
+                                                 ${LIBAV_INCLUDE_DIRS})
 target_link_libraries(spf_io PRIVATE PkgConfig::IO)
 
 add_library(spectroface_io_static STATIC $<TARGET_OBJECTS:spf_io>)

@@ -1,10 +1,13 @@
-/* If a stranger passes test k with a chance of at most r_k, they pass any with a chance of at most
- * the sum of the r_k, however the frames depend on each other (Boole's inequality). So each test is
- * given a part of the visit's rate, and there is none once that is used up.
+/* If a stranger passes attempt k with a chance of at most r_k, they pass any with a chance of at
+ * most the sum of the r_k, however the frames depend on each other (Boole's inequality).
  *
- * The first look gets the most, since it decides nearly all visits. The pauses grow so that the
- * looks see different poses and some are left for a person who stays. A look may be joined by a
- * link, which costs a quarter as much again and so leaves fewer looks. */
+ * The first attempts decide nearly all visits, and get most of the rate. What is left is spread
+ * over all later ones, the j-th of them getting
+ *
+ *     rest * (1 / log2(j + 2) - 1 / log2(j + 3))
+ *
+ * which sums to `rest` and falls very slowly. So somebody who takes off a mask after a minute can
+ * still be named, by a match that is strong enough. */
 #include "track/budget.h"
 
 #include <math.h>
@@ -13,39 +16,18 @@
 
 static const struct {
     double share, pause;
-} looks[] = {{0.45, 0}, {0.25, 0.3}, {0.12, 0.6}, {0.06, 1.2},
-             {0.04, 3}, {0.03, 10},  {0.02, 60},  {0.02, INFINITY}};
-static const double link_share = 0.25;
+} first[] = {{0.5, 0}, {0.22, 0.3}, {0.11, 0.6}, {0.06, 1.2}};
+static const double rest = 0.11;
 
-double spf_budget_pause(const spf_budget *budget)
+double spf_budget_share(size_t attempt)
 {
-    return budget->looks < SPF_COUNT(looks) ? looks[budget->looks].pause : INFINITY;
+    if (attempt < SPF_COUNT(first))
+        return first[attempt].share;
+    double j = (double)(attempt - SPF_COUNT(first));
+    return rest * (1 / log2(j + 2) - 1 / log2(j + 3));
 }
 
-/* A part too small for the calibration is raised, which leaves fewer looks. */
-static double pay(spf_budget *budget, spf_allowance rate, size_t look, double fraction)
+double spf_budget_pause(size_t attempt)
 {
-    if (look >= SPF_COUNT(looks))
-        return 0;
-    double part = fmax(rate.per_visit * looks[look].share * fraction, rate.lowest);
-    if (budget->spent + part > rate.per_visit)
-        return 0;
-    budget->spent += part;
-    return part;
-}
-
-double spf_budget_look(spf_budget *budget, spf_allowance rate)
-{
-    return pay(budget, rate, budget->looks++, 1);
-}
-
-double spf_budget_link(spf_budget *budget, spf_allowance rate)
-{
-    return pay(budget, rate, budget->looks - 1, link_share);
-}
-
-/* It is more likely somebody else's, so it keeps the later looks. */
-spf_budget spf_budget_after(const spf_budget *earlier)
-{
-    return (spf_budget){.looks = SPF_MIN(earlier->looks, 2)};
+    return attempt < SPF_COUNT(first) ? first[attempt].pause : SPF_LONGEST_PAUSE;
 }

@@ -1,6 +1,6 @@
 /* Three searches, each about ten times as costly as the one before and so used more sparingly:
  *
- *   1. in every frame, each face's glimpse is looked for near its last place;
+ *   1. in every frame, each face's patch is looked for near its last place;
  *   2. where that fails or shows change, the detector runs on the face's surroundings;
  *   3. when a face is lost or the rest of the picture changes, it runs on the whole frame.
  *
@@ -21,7 +21,7 @@ static const double busy_period = 0.15, quiet_period = 1;
 /* And between two that may take the second try, which costs as much again. */
 static const double retry_period = 0.4;
 
-/* Below this likeness a glimpse is renewed at once, while the face can still be told by it. */
+/* Below this similarity a patch is renewed at once, while the face can still be told by it. */
 static const float slipping = 0.85F;
 
 /* A face's surroundings reach this many of its sides past it, and it may grow or shrink so much. */
@@ -31,23 +31,23 @@ static const float margin = 0.5F, growth = 1.35F;
 enum { CHANGE = 8 };
 
 /* Given many frames, the detector accepts some clutter once. Clutter's mean confidence stays below
- * `sure_confidence`, which nearly all faces of Caltech and Yale reach, and its quality is poor. */
+ * `sure_confidence`, and its quality is poor. */
 static const float sure_confidence = 0.6F, fair_confidence = 0.5F;
 static const double fair_quality = 0.25;
-enum { STEADY_SEARCHES = 3, REMEMBERED_SEARCHES = 8 };
+enum { STEADY_DETECTIONS = 3, REMEMBERED_DETECTIONS = 8 };
 
-bool spf_track_convinces(const spf_track *track, const spf_follower *follower)
+bool spf_track_is_sure(const spf_track *track, const spf_follower *follower)
 {
     return follower->find.cropped || track->confidence >= sure_confidence ||
-           (track->searches >= STEADY_SEARCHES && track->confidence >= fair_confidence &&
+           (track->detections >= STEADY_DETECTIONS && track->confidence >= fair_confidence &&
             track->view.quality >= fair_quality);
 }
 
-static void note_search(spf_track *track, float confidence, double now)
+static void note_detection(spf_track *track, float confidence, double now)
 {
-    track->searches = SPF_MIN(track->searches + 1, REMEMBERED_SEARCHES);
-    track->confidence += (confidence - track->confidence) / (float)track->searches;
-    track->sought_at = now;
+    track->detections = SPF_MIN(track->detections + 1, REMEMBERED_DETECTIONS);
+    track->confidence += (confidence - track->confidence) / (float)track->detections;
+    track->detected_at = now;
 }
 
 bool spf_same_spot(spf_rect a, spf_rect b)
@@ -67,13 +67,13 @@ static spf_track *seen_near(spf_follower *follower, spf_rect box)
 /* The track, of those not seen, that the view is most like; NULL if it is like none. */
 static spf_status find_lost(spf_track **out, spf_follower *follower, const spf_view *view)
 {
-    float best = SPF_GLIMPSE_SAME;
+    float best = SPF_PATCH_SAME;
     for (spf_track *track = follower->tracks; track < follower->tracks + follower->count; track++) {
-        float likeness = 0;
+        float similarity = 0;
         if (!track->seen)
-            SPF_TRY(spf_view_likeness(&likeness, view, &track->view.glimpse, follower->find.isa));
-        if (likeness >= best) {
-            best = likeness;
+            SPF_TRY(spf_view_similarity(&similarity, view, &track->view.patch, follower->find.isa));
+        if (similarity >= best) {
+            best = similarity;
             *out = track;
         }
     }
@@ -101,15 +101,17 @@ static spf_track *start_track(spf_follower *follower)
 }
 
 /* Gives a detected face to the track that is seen there, to a lost one, or to a new one. */
-static spf_status take_detection(spf_follower *follower, spf_image frame,
+static spf_status take_detection(spf_follower *follower, spf_input_frame *frame,
                                  const spf_detection *where, double now)
 {
     spf_rect box = spf_box_rect(where->box);
     spf_track *track = seen_near(follower, box);
-    spf_glimpse in_frame;
-    SPF_TRY(spf_glimpse_take(&in_frame, frame, box, follower->find.isa));
+    spf_patch in_frame;
+    SPF_TRY(spf_patch_take(&in_frame, frame->grey, box, follower->find.isa));
+    spf_image image;
+    SPF_TRY(spf_input_frame_for(&image, frame, &follower->find));
     spf_view view;
-    SPF_TRY(spf_view_cut(&view, frame, where, &follower->find));
+    SPF_TRY(spf_view_cut(&view, image, where, &follower->find));
     spf_status status = track ? SPF_OK : find_lost(&track, follower, &view);
     /* With nothing detected, the check is all that tells a cropped face from an empty frame. */
     bool is_face = !follower->find.cropped || view.quality > 0;
@@ -118,23 +120,26 @@ static spf_status take_detection(spf_follower *follower, spf_image frame,
         track->box = box;
         track->in_frame = in_frame;
         track->seen = track->renewed = true;
-        note_search(track, where->confidence, now);
+        note_detection(track, where->confidence, now);
     }
     spf_view_clear(&view);
     return status;
 }
 
-static spf_status search_near(spf_follower *follower, spf_image frame, spf_track *track, double now)
+static spf_status search_near(spf_follower *follower, spf_input_frame *frame, spf_track *track,
+                              double now)
 {
+    spf_image image;
+    SPF_TRY(spf_input_frame_for(&image, frame, &follower->find));
     if (follower->find.cropped) {
-        spf_detection whole = {.box = {0, 0, frame.width, frame.height}};
+        spf_detection whole = {.box = {0, 0, image.width, image.height}};
         return take_detection(follower, frame, &whole, now);
     }
     spf_rect box = track->box;
     float reach = margin * box.width;
     int left = (int)fmaxf(box.x - reach, 0), top = (int)fmaxf(box.y - reach, 0);
-    int right = SPF_MIN((int)(box.x + box.width + reach), frame.width);
-    int bottom = SPF_MIN((int)(box.y + box.height + reach), frame.height);
+    int right = SPF_MIN((int)(box.x + box.width + reach), image.width);
+    int bottom = SPF_MIN((int)(box.y + box.height + reach), image.height);
     spf_find_options find = follower->find;
     find.choice = SPF_FACE_CENTER;
     find.min_size = SPF_MAX((int)(box.width / growth), find.min_size);
@@ -142,7 +147,7 @@ static spf_status search_near(spf_follower *follower, spf_image frame, spf_track
     if (right <= left || bottom <= top || find.max_size < find.min_size)
         return SPF_OK;
 
-    spf_image part = spf_image_part(frame, (spf_box){left, top, right - left, bottom - top});
+    spf_image part = spf_image_part(image, (spf_box){left, top, right - left, bottom - top});
     spf_detection found;
     size_t count;
     SPF_TRY(spf_detect(&found, &count, 1, &part, &find));
@@ -150,11 +155,16 @@ static spf_status search_near(spf_follower *follower, spf_image frame, spf_track
         return SPF_OK;
     found.box.x += left;
     found.box.y += top;
+    for (int i = 0; i < SPF_LANDMARKS; i++) {
+        found.landmarks.x[i] += (float)left;
+        found.landmarks.y[i] += (float)top;
+    }
     return take_detection(follower, frame, &found, now);
 }
 
 /* Runs the first two searches for the tracks of the last frame, and tells whether any is lost. */
-static spf_status follow_tracks(bool *lost, spf_follower *follower, spf_image frame, double now)
+static spf_status follow_tracks(bool *lost, spf_follower *follower, spf_input_frame *frame,
+                                double now)
 {
     spf_track *followed[SPF_MAX_TRACKS];
     size_t count = 0;
@@ -163,25 +173,27 @@ static spf_status follow_tracks(bool *lost, spf_follower *follower, spf_image fr
             followed[count++] = track;
         track->seen = track->renewed = false;
     }
-    float likeness[SPF_MAX_TRACKS];
+    float similarity[SPF_MAX_TRACKS];
     for (size_t i = 0; i < count; i++) {
         spf_track *track = followed[i];
         spf_rect box = track->box;
-        SPF_TRY(spf_glimpse_find(&likeness[i], &box, &track->in_frame, frame, follower->find.isa));
-        if (likeness[i] >= SPF_GLIMPSE_SAME && !seen_near(follower, box)) {
+        SPF_TRY(spf_patch_find(&similarity[i], &box, &track->in_frame, frame->grey,
+                               follower->find.isa));
+        if (similarity[i] >= SPF_PATCH_SAME && !seen_near(follower, box)) {
             track->box = box;
             track->seen = true;
         }
     }
     for (size_t i = 0; i < count; i++) {
         spf_track *track = followed[i];
-        bool busy = likeness[i] < SPF_GLIMPSE_STILL || track->searches < STEADY_SEARCHES;
-        if (likeness[i] >= slipping && track->seen &&
-            now - track->sought_at < (busy ? busy_period : quiet_period))
+        bool busy = track->wanted || similarity[i] < SPF_PATCH_STILL ||
+                    track->detections < STEADY_DETECTIONS;
+        if (similarity[i] >= slipping && track->seen &&
+            now - track->detected_at < (busy ? busy_period : quiet_period))
             continue;
         SPF_TRY(search_near(follower, frame, track, now));
         if (!track->renewed)
-            note_search(track, 0, now);
+            note_detection(track, 0, now);
         *lost |= !seen_near(follower, track->box);
     }
     return SPF_OK;
@@ -201,15 +213,16 @@ static bool has_changed(spf_follower *follower, const uint8_t *scene, spf_image 
     return false;
 }
 
-static spf_status scan_if_due(spf_follower *follower, spf_image frame, bool urgent, double now)
+static spf_status scan_if_due(spf_follower *follower, spf_input_frame *frame, bool urgent,
+                              double now)
 {
     double waited = follower->has_scanned && !urgent ? now - follower->scanned_at : INFINITY;
     if (waited < busy_period)
         return SPF_OK;
     uint8_t scene[sizeof follower->scene];
     SPF_TRY(spf_resample((spf_grey){scene, SPF_SCENE_WIDTH, SPF_SCENE_HEIGHT, SPF_SCENE_WIDTH},
-                         frame, spf_image_rect(frame), follower->find.isa));
-    if (waited < quiet_period && !has_changed(follower, scene, frame))
+                         frame->grey, spf_image_rect(frame->grey), follower->find.isa));
+    if (waited < quiet_period && !has_changed(follower, scene, frame->grey))
         return SPF_OK;
 
     spf_find_options find = follower->find;
@@ -217,7 +230,9 @@ static spf_status scan_if_due(spf_follower *follower, spf_image frame, bool urge
     find.second_try &= waited >= retry_period || now - follower->retried_at >= retry_period;
     spf_detection found[SPF_MAX_TRACKS];
     size_t count;
-    SPF_TRY(spf_detect(found, &count, SPF_MAX_TRACKS, &frame, &find));
+    spf_image image;
+    SPF_TRY(spf_input_frame_for(&image, frame, &find));
+    SPF_TRY(spf_detect(found, &count, SPF_MAX_TRACKS, &image, &find));
     for (size_t i = 0; i < count; i++)
         if (!seen_near(follower, spf_box_rect(found[i].box)))
             SPF_TRY(take_detection(follower, frame, &found[i], now));
@@ -229,16 +244,16 @@ static spf_status scan_if_due(spf_follower *follower, spf_image frame, bool urge
     return SPF_OK;
 }
 
-/* Higher for the face to prefer. The one chosen so far has an edge, so that two do not alternate.
+/* Higher for the face to prefer. The one chosen so far has a bonus, so that two do not alternate.
  */
-static float claim_of(const spf_track *track, spf_image frame, spf_face_choice choice)
+static float priority_of(const spf_track *track, spf_image frame, spf_face_choice choice)
 {
     spf_rect box = track->box;
-    float edge = track->chosen ? 0.2F * box.width : 0;
+    float bonus = track->chosen ? 0.2F * box.width : 0;
     if (choice == SPF_FACE_LARGEST)
-        return edge + box.width;
-    return edge - hypotf(box.x + (box.width - (float)frame.width) / 2,
-                         box.y + (box.height - (float)frame.height) / 2);
+        return bonus + box.width;
+    return bonus - hypotf(box.x + (box.width - (float)frame.width) / 2,
+                          box.y + (box.height - (float)frame.height) / 2);
 }
 
 static void choose(spf_follower *follower, spf_image frame)
@@ -247,7 +262,7 @@ static void choose(spf_follower *follower, spf_image frame)
     spf_track *best = NULL, *end = follower->tracks + follower->count;
     for (spf_track *track = follower->tracks; track < end; track++)
         if (track->seen &&
-            (!best || claim_of(track, frame, choice) > claim_of(best, frame, choice)))
+            (!best || priority_of(track, frame, choice) > priority_of(best, frame, choice)))
             best = track;
     for (spf_track *track = follower->tracks; track < end; track++)
         track->chosen = choice == SPF_FACE_ALL ? track->seen : track == best;
@@ -266,15 +281,23 @@ static void forget_old_tracks(spf_follower *follower, double now)
     }
 }
 
-spf_status spf_follower_step(spf_follower *follower, spf_image frame, double now)
+spf_status spf_follower_step(spf_follower *follower, spf_input_frame *frame, double now)
 {
     bool lost = false;
     spf_status status = follow_tracks(&lost, follower, frame, now);
     if (status == SPF_OK)
         status = scan_if_due(follower, frame, lost, now);
     forget_old_tracks(follower, now);
-    choose(follower, frame);
+    choose(follower, frame->grey);
     return status;
+}
+
+const spf_track *spf_follower_find(const spf_follower *follower, uint64_t id)
+{
+    for (size_t i = 0; i < follower->count; i++)
+        if (follower->tracks[i].id == id)
+            return &follower->tracks[i];
+    return NULL;
 }
 
 void spf_follower_clear(spf_follower *follower)

@@ -2,21 +2,20 @@
 #ifndef SPF_TRACK_FOLLOW_H
 #define SPF_TRACK_FOLLOW_H
 
-#include <spectroface/track.h>
+#include "track/view.h"
 
-#include "track/glimpse.h"
-
-/* One face for as long as each sight of it looks like the one before. */
+/* One face for as long as it looks like it did in the frame before. */
 typedef struct spf_track {
     uint64_t id;  /* from 1 */
     bool seen;    /* in the latest frame */
     bool chosen;  /* seen, and among the faces that the options ask for */
     bool renewed; /* `view` is from the latest frame */
+    bool wanted;  /* set by the user: renew the view soon, even if nothing moves */
     spf_rect box;
     spf_view view;
-    spf_glimpse in_frame; /* of `box`, when `view` was cut */
-    double seen_at, sought_at;
-    int searches;     /* by the detector, counted up to a few */
+    spf_patch in_frame; /* of `box`, when `view` was cut */
+    double seen_at, detected_at;
+    int detections;   /* runs of the detector for it, counted up to a few */
     float confidence; /* its mean over the latest, with 0 for each that failed */
 } spf_track;
 
@@ -35,11 +34,14 @@ typedef struct spf_follower {
     uint8_t scene[SPF_SCENE_HEIGHT * SPF_SCENE_WIDTH]; /* the frame then, averaged down */
 } spf_follower;
 
-/* Brings the tracks up to a grey frame. */
-spf_status spf_follower_step(spf_follower *follower, spf_image frame, double now);
+/* Brings the tracks up to a frame. */
+spf_status spf_follower_step(spf_follower *follower, spf_input_frame *frame, double now);
 
 /* Whether the detector has been sure or steady enough that this is a face and not clutter. */
-bool spf_track_convinces(const spf_track *track, const spf_follower *follower);
+bool spf_track_is_sure(const spf_track *track, const spf_follower *follower);
+
+/* NULL if that track has been dropped. */
+const spf_track *spf_follower_find(const spf_follower *follower, uint64_t id);
 
 /* Drops all tracks. */
 void spf_follower_clear(spf_follower *follower);

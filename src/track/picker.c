@@ -5,13 +5,13 @@
  * so no chain of small steps leads to another person. Each group keeps its best frames, and of two
  * that look nearly the same only the better. The largest group is the subject. */
 #include <math.h>
+#include <spectroface/models.h>
 #include <stdio.h>
 
 #include "core/error.h"
 #include "core/util.h"
-#include "track/album.h"
-#include "track/glimpse.h"
-#include <spectroface/track.h>
+#include "track/references.h"
+#include "track/view.h"
 
 enum { GROUPS = 16 };
 
@@ -26,7 +26,7 @@ static const double resembling = 0.5;
 
 typedef struct group {
     size_t frames;
-    spf_album first;
+    spf_references first;
     spf_view views[SPF_MAX_PORTRAITS]; /* best first; the last may have no face */
 } group;
 
@@ -41,7 +41,7 @@ struct spf_picker {
 
 static void clear_group(group *g)
 {
-    spf_album_clear(&g->first);
+    spf_references_clear(&g->first);
     for (size_t i = 0; i < SPF_MAX_PORTRAITS; i++)
         spf_view_clear(&g->views[i]);
     g->frames = 0;
@@ -55,7 +55,7 @@ static spf_status find_group(group **out, spf_picker *picker, const spf_face *fa
     *out = NULL;
     for (group *g = picker->groups; g < picker->groups + GROUPS; g++) {
         double rate;
-        SPF_TRY(spf_album_rate(&rate, &g->first, &picker->matcher, face));
+        SPF_TRY(spf_references_rate(&rate, &g->first, &picker->matcher, face));
         if (rate <= best) {
             best = rate;
             *out = g;
@@ -66,15 +66,16 @@ static spf_status find_group(group **out, spf_picker *picker, const spf_face *fa
     if (*out)
         return SPF_OK;
     clear_group(*out = smallest);
-    return spf_album_add(&smallest->first, &picker->matcher, face);
+    spf_references_add(&smallest->first, face);
+    return SPF_OK;
 }
 
 static spf_status keep_if_good(group *g, const spf_view *view, spf_isa isa)
 {
     size_t place = 0;
-    for (float likeness; place < SPF_MAX_PORTRAITS - 1 && g->views[place].face; place++) {
-        SPF_TRY(spf_view_likeness(&likeness, view, &g->views[place].glimpse, isa));
-        if (likeness >= repeat)
+    for (float similarity; place < SPF_MAX_PORTRAITS - 1 && g->views[place].face; place++) {
+        SPF_TRY(spf_view_similarity(&similarity, view, &g->views[place].patch, isa));
+        if (similarity >= repeat)
             break;
     }
     if (view->quality <= g->views[place].quality)
@@ -130,18 +131,18 @@ spf_status spf_picker_feed(spf_picker *picker, const spf_image *frame, double se
 /* The frames of the subject's group and of those that resemble its best faces. */
 static spf_status count_theirs(size_t *out, spf_picker *picker, const group *subject)
 {
-    spf_album album = {0};
+    spf_references best = {0};
     spf_status status = SPF_OK;
-    for (size_t i = 0; i < SPF_MAX_PORTRAITS && subject->views[i].face && status == SPF_OK; i++)
-        status = spf_album_add(&album, &picker->matcher, subject->views[i].face);
+    for (size_t i = 0; i < SPF_MAX_PORTRAITS && subject->views[i].face; i++)
+        spf_references_add(&best, subject->views[i].face);
     *out = 0;
     for (const group *g = picker->groups; g < picker->groups + GROUPS && status == SPF_OK; g++) {
         double rate = 0;
         if (g != subject && g->frames > 0)
-            status = spf_album_rate(&rate, &album, &picker->matcher, g->views[0].face);
+            status = spf_references_rate(&rate, &best, &picker->matcher, g->views[0].face);
         *out += rate <= resembling ? g->frames : 0;
     }
-    spf_album_clear(&album);
+    spf_references_clear(&best);
     return status;
 }
 
@@ -193,7 +194,8 @@ spf_status spf_picker_create(spf_picker **out, const spf_find_options *options)
         return SPF_FAIL_MEMORY();
     picker->find = find;
     picker->now = picker->examined_at = -INFINITY;
-    spf_status status = spf_matcher_start(&picker->matcher, find.isa);
+    bool network = find.detector == SPF_DETECTOR_NETWORK && spf_network_ready();
+    spf_status status = spf_matcher_start(&picker->matcher, network ? "network" : NULL, find.isa);
     if (status == SPF_OK)
         *out = picker;
     else

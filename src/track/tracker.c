@@ -1,14 +1,17 @@
 /* The public tracker: keeps a visit for each track, from its first frame until it is over. */
 #include <math.h>
+#include <stdio.h>
 
 #include "core/error.h"
 #include "core/util.h"
-#include "track/visit.h"
+#include "track/identify.h"
+#include "track/observe.h"
+#include "track/report.h"
 
 /* Seconds for which a doubted name is kept, and between two readings of the gallery's revision. */
 static const double grace = 1, poll_period = 0.2;
 
-/* Seconds out of view after which somebody who is not yet reported gets a last look. */
+/* Seconds out of view after which somebody who is not yet reported gets a last attempt. */
 static const double shortest_absence = 0.15;
 
 static const double longest_linger = 3600;
@@ -18,77 +21,99 @@ spf_tracker_options spf_tracker_defaults(void)
     return (spf_tracker_options){.find = spf_find_defaults(), .linger = 2};
 }
 
-/* Examines and reports the visits in view, or the others. */
-static spf_status attend(spf_tracker *tracker, bool in_view, bool hurry)
+/* Identifies and reports the visits in view, or the others. */
+static spf_status update_visits(spf_tracker *tracker, bool in_view, bool hurry)
 {
     SPF_EACH_VISIT (visit, tracker) {
-        if (visit->in_view != in_view)
+        if (visit->in_view != in_view || !visit->pending.view.face)
             continue;
-        double pause = visit->number ? tracker->options.linger / 2 : shortest_absence;
-        bool last_chance = !in_view && spf_age_of(tracker, visit->last) > pause;
-        SPF_TRY(spf_visit_examine(tracker, visit, hurry || last_chance));
+        double absence = visit->number ? tracker->options.linger / 2 : shortest_absence;
+        bool last_chance = !in_view && spf_age_of(tracker, visit->last) > absence;
+        if (hurry || last_chance || spf_pending_is_due(tracker, visit))
+            SPF_TRY(spf_identify_visit(tracker, visit));
     }
     SPF_EACH_VISIT (visit, tracker)
         if (visit->in_view == in_view)
-            spf_visit_update(tracker, visit, hurry && in_view);
+            spf_report_visit(tracker, visit, hurry && in_view);
     return SPF_OK;
 }
 
-/* The one that was last seen longest ago, of those that `may_end`. */
-static spf_visit *longest_gone(spf_tracker *tracker,
-                               bool (*may_end)(spf_tracker *, const spf_visit *))
-{
-    spf_visit *found = NULL;
-    SPF_EACH_VISIT (visit, tracker)
-        if ((!found || visit->last.moment.seconds < found->last.moment.seconds) &&
-            may_end(tracker, visit))
-            found = visit;
-    return found;
-}
-
-static bool is_lost(spf_tracker *tracker, const spf_visit *visit)
-{
-    (void)tracker;
-    return !visit->in_view;
-}
-
-/* A visit outlasts its lingering while a face that came in time may yet prove to continue it. */
-static bool is_over(spf_tracker *tracker, const spf_visit *visit)
+/* Whether an unreported visit began in time to continue a lost one, and may yet prove to. */
+static bool may_continue(const spf_tracker *tracker, const spf_open_visit *visit,
+                         const spf_open_visit *lost)
 {
     double linger = tracker->options.linger + tracker->frame_period;
-    if (visit->in_view || spf_age_of(tracker, visit->last) <= tracker->options.linger)
+    return visit != lost && !visit->number &&
+           (visit->state == SPF_STATE_NEW || visit->neighbour.key == lost->key) &&
+           visit->first.moment.seconds - lost->last.moment.seconds <= linger &&
+           spf_age_of(tracker, visit->first) <= SPF_LONGEST_HOLD &&
+           spf_age_of(tracker, visit->last) <= linger;
+}
+
+static bool is_over(const spf_tracker *tracker, const spf_open_visit *visit)
+{
+    if (spf_age_of(tracker, visit->last) <= tracker->options.linger)
         return false;
     SPF_EACH_VISIT (other, tracker)
-        if (!other->number && (!other->placed || other->resembles == visit->key) &&
-            other->first.moment.seconds - visit->last.moment.seconds <= linger &&
-            spf_age_of(tracker, other->first) <= SPF_LONG_PATIENCE + linger && other != visit)
+        if (may_continue(tracker, other, visit))
             return false;
     return true;
 }
 
-static spf_visit *open_visit(spf_tracker *tracker, uint64_t track, spf_sight first)
+/* Of the visits that are out of view, or only of those that are over, the one lost longest ago. */
+static spf_open_visit *longest_lost(spf_tracker *tracker, bool only_over)
 {
-    spf_visit *visit = tracker->visits;
+    spf_open_visit *found = NULL;
+    SPF_EACH_VISIT (visit, tracker)
+        if (!visit->in_view &&
+            (!found || visit->last.moment.seconds < found->last.moment.seconds) &&
+            (!only_over || is_over(tracker, visit)))
+            found = visit;
+    return found;
+}
+
+static void end_visits(spf_tracker *tracker, bool only_over)
+{
+    for (spf_open_visit *visit; (visit = longest_lost(tracker, only_over));)
+        spf_end_visit(tracker, visit);
+}
+
+static void end_all_visits(spf_tracker *tracker)
+{
+    spf_follower_clear(&tracker->follower);
+    SPF_EACH_VISIT (visit, tracker)
+        visit->in_view = false;
+    end_visits(tracker, false);
+}
+
+static spf_open_visit *open_visit(spf_tracker *tracker, uint64_t track, spf_position first)
+{
+    spf_open_visit *visit = tracker->visits;
     while (visit < tracker->visits + SPF_MAX_VISITS && visit->key)
         visit++;
     if (visit == tracker->visits + SPF_MAX_VISITS) {
-        visit = longest_gone(tracker, is_lost);
-        spf_visit_end(tracker, visit);
+        visit = longest_lost(tracker, false);
+        spf_end_visit(tracker, visit);
     }
     tracker->places_used = SPF_MAX(tracker->places_used, (size_t)(visit - tracker->visits) + 1);
-    *visit = (spf_visit){.key = ++tracker->last_key, .track = track, .first = first};
+    *visit = (spf_open_visit){.key = ++tracker->last_key,
+                              .track = track,
+                              .first = first,
+                              .sampled_at = -INFINITY,
+                              .neighbour.rate = 1};
     return visit;
 }
 
-/* A face that has not fitted its name for a while starts anew, from when the doubt began. */
-static spf_visit *visit_of(spf_tracker *tracker, const spf_track *track, spf_sight now)
+/* A face that has not fitted its name for a while starts anew, from the last check that it passed.
+ */
+static spf_open_visit *visit_of(spf_tracker *tracker, const spf_track *track, spf_position now)
 {
     SPF_EACH_VISIT (visit, tracker) {
         if (visit->track != track->id)
             continue;
-        if (!visit->doubted || spf_age_of(tracker, visit->doubted_since) < grace)
+        if (visit->state != SPF_STATE_DOUBTED || tracker->now - visit->doubted_at < grace)
             return visit;
-        visit->last = visit->doubted_since;
+        visit->last = visit->checked;
         visit->track = 0;
         visit->in_view = false;
         spf_view_clear(&visit->pending.view);
@@ -97,97 +122,134 @@ static spf_visit *visit_of(spf_tracker *tracker, const spf_track *track, spf_sig
     return open_visit(tracker, track->id, now);
 }
 
-static const spf_track *track_of(const spf_tracker *tracker, const spf_visit *visit)
+/* A face that returns is most like its last view, so that becomes a reference. */
+static void note_departures(spf_tracker *tracker)
 {
-    for (size_t i = 0; i < tracker->follower.count; i++)
-        if (tracker->follower.tracks[i].id == visit->track)
-            return &tracker->follower.tracks[i];
-    return NULL;
-}
-
-/* A face that returns is most like its last view, so that goes into the album. */
-static spf_status note_departures(spf_tracker *tracker)
-{
-    spf_status status = SPF_OK;
     SPF_EACH_VISIT (visit, tracker) {
         if (!visit->in_view)
             continue;
-        visit->seconds_seen += visit->convinces ? tracker->frame_period : 0;
-        const spf_track *track = track_of(tracker, visit);
+        const spf_track *track = spf_follower_find(&tracker->follower, visit->track);
         visit->in_view = track && track->chosen;
-        if (track && !track->chosen && visit->placed && !visit->doubted && status == SPF_OK)
-            status = spf_album_add(&visit->album, &tracker->matcher, track->view.face);
+        visit->seconds_seen += visit->was_sure ? tracker->frame_period : 0;
+        if (track && !track->chosen &&
+            (visit->state == SPF_STATE_UNNAMED || visit->state == SPF_STATE_NAMED))
+            spf_references_add(&visit->references, track->view.face);
     }
-    return status;
 }
 
-static spf_status note_sights(spf_tracker *tracker, spf_moment moment)
+static spf_status note_faces(spf_tracker *tracker, spf_input_frame *frame, spf_moment moment)
 {
     for (size_t i = 0; i < tracker->follower.count; i++) {
-        const spf_track *track = &tracker->follower.tracks[i];
+        spf_track *track = &tracker->follower.tracks[i];
         if (!track->chosen)
             continue;
-        spf_sight sight = {moment, track->box};
-        spf_visit *visit = visit_of(tracker, track, sight);
+        spf_position position = {moment, track->box};
+        spf_open_visit *visit = visit_of(tracker, track, position);
         visit->in_view = true;
-        visit->convinces = spf_track_convinces(track, &tracker->follower);
-        visit->last = sight;
-        if (track->renewed || !visit->looked.face)
-            SPF_TRY(spf_visit_offer(tracker, visit, &track->view));
+        visit->was_sure = spf_track_is_sure(track, &tracker->follower);
+        visit->last = position;
+        if (track->renewed)
+            SPF_TRY(spf_observe_view(tracker, visit, &track->view, frame));
+        track->wanted = spf_wants_views(visit);
     }
     return SPF_OK;
 }
 
-static spf_status step(spf_tracker *tracker, spf_image frame, spf_moment moment)
+/* Visits cannot outlast the method whose templates they hold. */
+static spf_status adopt_method(spf_tracker *tracker, const spf_gallery_info *info)
 {
+    end_all_visits(tracker);
+    tracker->method[0] = '\0';
+    spf_matcher_clear(&tracker->matcher);
+    spf_search_options options = {.top = 1, .false_match = tracker->options.false_match};
+    spf_answer none;
+    SPF_TRY(spf_gallery_identify(&none, tracker->gallery, NULL, 0, &options));
+    SPF_TRY(spf_matcher_start(&tracker->matcher, info->method, tracker->options.find.isa));
+    tracker->follower.find.detector = tracker->matcher.method->class->info.detector;
+    memcpy(tracker->method, info->method, sizeof tracker->method);
+    return SPF_OK;
+}
+
+static spf_status take_changes(spf_tracker *tracker)
+{
+    spf_gallery_info info;
+    SPF_TRY(spf_gallery_describe(&info, tracker->gallery));
+    if (strcmp(info.method, tracker->method) != 0)
+        SPF_TRY(adopt_method(tracker, &info));
+    SPF_EACH_VISIT (visit, tracker)
+        SPF_TRY(info.revision == tracker->revision ? SPF_OK : spf_review_visit(tracker, visit));
+    tracker->revision = info.revision;
+    return SPF_OK;
+}
+
+/* No name may stand while the gallery cannot be read. */
+static spf_status poll_gallery(spf_tracker *tracker)
+{
+    spf_status status = take_changes(tracker);
+    tracker->polled_at = status == SPF_OK ? tracker->now : -INFINITY;
+    if (status == SPF_OK)
+        return SPF_OK;
+    char message[SPF_ERROR_SIZE];
+    snprintf(message, sizeof message, "%s", spf_last_error());
+    end_all_visits(tracker);
+    return SPF_FAIL(status, "%s", message);
+}
+
+static spf_status step(spf_tracker *tracker, spf_input_frame *frame, spf_moment moment)
+{
+    SPF_REQUIRE(isfinite(moment.seconds) && moment.seconds >= tracker->now);
     tracker->frame_period = isinf(tracker->now) ? 0 : moment.seconds - tracker->now;
     tracker->now = moment.seconds;
-    if (tracker->now - tracker->polled_at >= poll_period) {
-        SPF_TRY(spf_tracker_poll(tracker));
-        tracker->polled_at = tracker->now;
-    }
+    if (tracker->now - tracker->polled_at >= poll_period)
+        SPF_TRY(poll_gallery(tracker));
     SPF_TRY(spf_follower_step(&tracker->follower, frame, tracker->now));
-    /* Tracks that have just ended are placed before those that follow them. */
-    SPF_TRY(note_departures(tracker));
-    SPF_TRY(attend(tracker, false, false));
-    SPF_TRY(note_sights(tracker, moment));
-    SPF_TRY(attend(tracker, true, false));
-    for (spf_visit *visit; (visit = longest_gone(tracker, is_over));)
-        spf_visit_end(tracker, visit);
+    /* Tracks that have just ended are identified before those that follow them. */
+    note_departures(tracker);
+    SPF_TRY(update_visits(tracker, false, false));
+    SPF_TRY(note_faces(tracker, frame, moment));
+    SPF_TRY(update_visits(tracker, true, false));
+    end_visits(tracker, true);
     return SPF_OK;
 }
 
 spf_status spf_tracker_feed(spf_tracker *tracker, const spf_image *frame, spf_moment moment)
 {
     SPF_REQUIRE(tracker);
-    SPF_REQUIRE(isfinite(moment.seconds) && moment.seconds >= tracker->now);
     SPF_TRY(spf_image_check(frame));
-    spf_image grey;
+    spf_input_frame input = {.colour = *frame};
     uint8_t *owned;
-    SPF_TRY(spf_image_to_grey(&grey, &owned, frame));
-    spf_status status = step(tracker, grey, moment);
+    SPF_TRY(spf_image_to_grey(&input.grey, &owned, frame));
+    spf_status status = step(tracker, &input, moment);
     free(owned);
     return status;
+}
+
+spf_status spf_tracker_feed_grey(spf_tracker *tracker, const spf_image *grey, spf_colour_fn *colour,
+                                 void *user, spf_moment moment)
+{
+    SPF_REQUIRE(tracker && colour);
+    SPF_TRY(spf_image_check(grey));
+    SPF_REQUIRE(grey->format == SPF_PIXEL_GREY);
+    return step(tracker, &(spf_input_frame){.grey = *grey, .convert = colour, .user = user},
+                moment);
 }
 
 spf_status spf_tracker_settle(spf_tracker *tracker)
 {
     SPF_REQUIRE(tracker);
-    SPF_TRY(spf_tracker_poll(tracker));
-    return attend(tracker, true, true);
+    SPF_TRY(poll_gallery(tracker));
+    return update_visits(tracker, true, true);
 }
 
 spf_status spf_tracker_finish(spf_tracker *tracker)
 {
     SPF_REQUIRE(tracker);
     spf_follower_clear(&tracker->follower);
-    spf_status status = note_departures(tracker);
+    note_departures(tracker);
+    spf_status status = poll_gallery(tracker);
     if (status == SPF_OK)
-        status = spf_tracker_poll(tracker);
-    if (status == SPF_OK)
-        status = attend(tracker, false, true);
-    for (spf_visit *visit; (visit = longest_gone(tracker, is_lost));)
-        spf_visit_end(tracker, visit);
+        status = update_visits(tracker, false, true);
+    end_visits(tracker, false);
     return status;
 }
 
@@ -202,9 +264,9 @@ static spf_status start(spf_tracker *tracker)
         return SPF_FAIL(SPF_ERR_ARGUMENT, "a visit may linger for 0 to %g seconds, not %g",
                         longest_linger, options->linger);
     tracker->follower.linger = options->linger;
-    tracker->now = tracker->polled_at = -INFINITY;
-    SPF_TRY(spf_matcher_start(&tracker->matcher, options->find.isa));
-    return spf_tracker_poll(tracker);
+    tracker->now = -INFINITY;
+    spf_liveness_start(&tracker->liveness, options);
+    return poll_gallery(tracker);
 }
 
 spf_status spf_tracker_create(spf_tracker **out, spf_gallery *gallery,
@@ -234,7 +296,7 @@ void spf_tracker_free(spf_tracker *tracker)
         return;
     SPF_EACH_VISIT (visit, tracker) {
         visit->number = 0;
-        spf_visit_close(tracker, visit);
+        spf_close_visit(tracker, visit);
     }
     spf_follower_clear(&tracker->follower);
     spf_matcher_clear(&tracker->matcher);

@@ -1,70 +1,90 @@
-/* A tracker's state. follow.c makes tracks of the frames, tracker.c keeps a visit for each,
- * recognise.c decides whose they are and which belong together, and visit.c reports them. */
+/* A tracker's state: one open visit for each face that is in view or was lately lost.
+ *
+ *     follow.c     makes tracks of the frames
+ *     tracker.c    opens a visit for each new track, and ends it
+ *     observe.c    picks a visit's frames, and samples their liveness
+ *     identify.c   names a visit, joins it to an earlier one, and checks its name
+ *     report.c     turns what is known into events
+ */
 #ifndef SPF_TRACK_VISIT_H
 #define SPF_TRACK_VISIT_H
 
-#include "track/album.h"
-#include "track/budget.h"
-#include "track/follow.h"
+#include <string.h>
 
-/* All zero for somebody unknown. */
+#include "track/follow.h"
+#include "track/liveness.h"
+#include "track/references.h"
+
+typedef enum spf_naming_state {
+    SPF_STATE_NEW,     /* not yet compared with the visits that were lost before it began */
+    SPF_STATE_UNNAMED, /* further attempts follow, however long it stays */
+    SPF_STATE_NAMED,
+    SPF_STATE_DOUBTED /* named, but its latest check failed; if that lasts, a new visit takes over
+                       */
+} spf_naming_state;
+
+/* Whom a visit shows. All zero for somebody unknown whose liveness is unchecked. */
 typedef struct spf_identity {
     spf_verdict verdict;
     spf_candidate person;
     double stranger_rate;
+    spf_liveness live;
 } spf_identity;
 
 /* When and where a face was seen. */
-typedef struct spf_sight {
+typedef struct spf_position {
     spf_moment moment;
     spf_rect box;
-} spf_sight;
+} spf_position;
 
-/* The best frame since a visit's last look, of those that show something new. */
+/* The frame that waits for a visit's next attempt or check. */
 typedef struct spf_pending {
-    spf_view view;
-    spf_sight since;    /* the first such frame */
+    spf_view view; /* no face for none */
+    spf_live_sample liveness;
+    double since;       /* when the first such frame came */
     double improved_at; /* when the quality last rose by much */
 } spf_pending;
 
-/* What an unnamed visit has spent on tries. */
-typedef struct spf_tries {
-    spf_budget budget;
-    int64_t first_new_photo; /* of the latest enrolment during the visit; 0 for none */
-    spf_budget for_new_photos;
-} spf_tries;
+/* A named visit of which an unnamed one may be no more than poor frames. */
+typedef struct spf_neighbour {
+    uint64_t key;   /* 0 for none */
+    double quality; /* of the frame that named it, if the two were in one spot; otherwise 0 */
+    double rate;    /* the stranger rate between their faces; 1 until they are compared */
+    bool returned;  /* it was seen again after the unnamed one was lost */
+} spf_neighbour;
 
-typedef struct spf_visit {
+typedef struct spf_open_visit {
     uint64_t key;   /* from 1; 0 for a free place */
     uint64_t track; /* its latest */
+    spf_naming_state state;
     bool in_view;
-    bool convinces; /* that track did when it was last seen */
-    spf_sight first, last;
-    double seconds_seen; /* while it convinced */
+    bool was_sure; /* the detector, when it was last seen */
+    spf_position first, last;
+    double seconds_seen; /* while the detector was sure of it */
 
     spf_pending pending;
-    spf_view looked; /* at its last look */
-    double looked_at, best_quality;
-    spf_tries tries;
-    bool placed;        /* it has been held against the visits that were lost before it began */
-    uint64_t resembles; /* a lost, named visit that it may yet turn out to continue */
-    bool promising;     /* so much so that it is given more time */
-    spf_album album;
+    spf_view tried;  /* at its latest attempt or check */
+    double tried_at; /* also if that frame failed the liveness check and was not searched for */
+    size_t attempts; /* paid for from its false-match rate */
+    spf_live_history liveness;
+    double sampled_at;
+    spf_references references;
+    spf_advice advice; /* from its latest view */
+    bool obscured;     /* its latest search said so */
 
-    spf_identity identity;
-    spf_view named_by;
-    bool doubted; /* its face has not fitted its name since `doubted_since` */
-    spf_sight doubted_since;
+    /* While it has no name its best view, and then the one that gave the name. */
+    spf_view best;
+    spf_neighbour neighbour; /* while it has no name */
+    spf_identity identity;   /* while it has one */
+    spf_position checked;    /* its latest check before any doubt */
+    double doubted_at;
 
     int64_t number; /* once its arrival is reported, else 0 */
     spf_identity reported;
-} spf_visit;
+} spf_open_visit;
 
 /* Room for as many lost visits as there are faces in view. */
 enum { SPF_MAX_VISITS = 2 * SPF_MAX_TRACKS };
-
-/* The most seconds that somebody is given to be recognised before they are reported as unknown. */
-enum { SPF_LONG_PATIENCE = 4 };
 
 struct spf_tracker {
     spf_gallery *gallery;
@@ -74,59 +94,48 @@ struct spf_tracker {
 
     spf_follower follower;
     spf_matcher matcher;
+    spf_liveness_check liveness;
     double now, frame_period;
 
     /* The gallery, when it was last asked. */
     double polled_at;
-    int64_t revision, next_photo;
-    spf_allowance rate;
+    int64_t revision;
+    char method[SPF_SPEC_SIZE];
 
-    spf_visit visits[SPF_MAX_VISITS];
+    spf_open_visit visits[SPF_MAX_VISITS];
     size_t places_used; /* no visit lies beyond */
     uint64_t last_key;
     int64_t last_number;
 };
 
 #define SPF_EACH_VISIT(visit, tracker)                                                             \
-    for (spf_visit *visit = (tracker)->visits; /* NOLINT(bugprone-macro-parentheses) */            \
+    for (__typeof__(&(tracker)->visits[0]) visit = /* NOLINT(bugprone-macro-parentheses) */        \
+         (tracker)->visits;                                                                        \
          (visit) < (tracker)->visits + (tracker)->places_used; (visit)++)                          \
         if ((visit)->key)
 
-static inline bool spf_visit_is_named(const spf_visit *visit)
+/* Stranger rates between the faces of two visits. Up to the first they are taken for one person's,
+ * though that alone gives no name. Up to the second they may be. Past the third they are not. */
+#define SPF_RATE_ALIKE 0.02
+#define SPF_RATE_POSSIBLE 0.5
+#define SPF_RATE_UNLIKE 0.99
+
+/* A view below this share of another's quality is too poor to be told from it. */
+#define SPF_POOR_QUALITY 0.5
+
+static inline bool spf_has_name(const spf_open_visit *visit)
 {
-    return visit->identity.verdict != SPF_UNKNOWN;
+    return visit->state == SPF_STATE_NAMED || visit->state == SPF_STATE_DOUBTED;
 }
 
-static inline double spf_age_of(const spf_tracker *tracker, spf_sight sight)
+static inline double spf_age_of(const spf_tracker *tracker, spf_position position)
 {
-    return tracker->now - sight.moment.seconds;
+    return tracker->now - position.moment.seconds;
 }
 
-/* visit.c */
-
-/* Brings what has been reported of a visit in line with what is known, which may close it. With
- * `hurry`, somebody unknown is given no more time. */
-void spf_visit_update(spf_tracker *tracker, spf_visit *visit, bool hurry);
-
-/* Reports what is still to be said of it, and closes it. */
-void spf_visit_end(spf_tracker *tracker, spf_visit *visit);
-
-/* Frees its place, with an event if its arrival has been reported. */
-void spf_visit_close(spf_tracker *tracker, spf_visit *visit);
-
-/* Lets `lost` go on with the track of `found`, and closes that. */
-void spf_visit_resume(spf_tracker *tracker, spf_visit *lost, spf_visit *found);
-
-/* recognise.c */
-
-/* Considers a view of the visit's face for its next look. */
-spf_status spf_visit_offer(const spf_tracker *tracker, spf_visit *visit, const spf_view *view);
-
-/* Looks at the pending frame if that is due, or with `hurry` anyway. This may name the visit, cast
- * doubt on its name, or close it in favour of a lost one that it continues. */
-spf_status spf_visit_examine(spf_tracker *tracker, spf_visit *visit, bool hurry);
-
-/* Lets changes to the gallery take effect. */
-spf_status spf_tracker_poll(spf_tracker *tracker);
+static inline bool spf_same_person(const spf_candidate *a, const spf_candidate *b)
+{
+    return strcmp(a->name, b->name) == 0;
+}
 
 #endif

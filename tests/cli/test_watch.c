@@ -49,10 +49,9 @@ static void a_file_gives_offsets_in_each_format(void **state)
     assert_that(row_number(1, "frame") == 29 && row_number(1, "duration") == 0.96);
     assert_row(3, "status", "unknown");
     shell(0, "spectroface watch g --format csv --start 2025-03-31T23:59:59+02:00 < door.y4m");
-    assert_has(
-        printed.out,
-        "time,event,name,status,visit,frame,seconds,duration,score,stranger_rate,x,y,width,height\n"
-        "2025-03-31T23:59:59.200+02:00,arrive,Person-01,match,1,5,0.2,,");
+    assert_has(printed.out, "time,event,name,status,visit,frame,seconds,duration,score,stranger_"
+                            "rate,x,y,width,height,live,advice\n"
+                            "2025-03-31T23:59:59.200+02:00,arrive,Person-01,match,1,5,0.2,,");
     assert_has(printed.out, "\n2025-04-01T00:00:03.760+02:00,leave,,unknown,2,119,4.76,1.16,,,");
     shell(0, "TZ=UTC-1 spectroface watch g door.y4m --start '2025-03-31 08:30' --method pca");
     assert_has(printed.out, "2025-03-31T08:30:00.200+01:00  arrive  Person-01         nearest");
@@ -128,7 +127,7 @@ static void a_live_pipe_follows_the_gallery_until_ctrl_c(void **state)
     film_append("start.y4m", FRAME({4, .x = 0}), 10);
     shell(0, "mkfifo pipe; tail -n +2 start.y4m > more");
     FILE *out;
-    alarm(120);
+    alarm(20);
     GPid process =
         program_start(&out, STDERR_FILENO, "spectroface watch g pipe --format csv --quiet");
     int pipe = open("pipe", O_WRONLY | O_CLOEXEC);
@@ -136,6 +135,7 @@ static void a_live_pipe_follows_the_gallery_until_ctrl_c(void **state)
     assert_next_line(out, "time,event");
     assert_next_line(out, "arrive,,unknown");
     shell(0, "spectroface enroll g - --name '=Ann' < start.y4m");
+    send(pipe, "more");
     send(pipe, "more");
     assert_next_line(out, "leave,,unknown");
     assert_next_line(out, "arrive,'=Ann,match");
@@ -154,7 +154,7 @@ static void failures_are_reported_and_visits_closed(void **state)
     assert_events("arrive Person-01, leave Person-01");
     assert_has(printed.err, "standard input: the video is truncated in frame 19");
     shell(2, "spectroface watch g g");
-    assert_has(printed.err, "g: not YUV4MPEG2");
+    assert_has(printed.err, "g: not a video");
     shell(2, "spectroface watch g door.y4m --start noon");
     assert_has(printed.err, "--start takes");
     shell(2, "spectroface watch g door.y4m --linger -1");

@@ -1,29 +1,24 @@
-/* The tracker's bounds: on tries, memory and arguments. */
+/* The tracker's bounds: on attempts, memory and arguments. */
 #include <math.h>
 
+#include "core/util.h"
 #include "stage.h"
+#include "track/budget.h"
 #include "track/visit.h"
 
-static void a_budget_never_gives_more_than_its_rate(void **state)
+static void the_shares_of_a_budget_never_add_up_to_more_than_it(void **state)
 {
     (void)state;
-    const double rates[] = {0.5, 0.01, 0.001, 0.00015, 0.0001};
-    for (size_t i = 0; i < SPF_COUNT(rates); i++) {
-        spf_allowance rate = {rates[i], 0.0001};
-        spf_budget budget = {0};
-        double total = 0;
-        for (int test = 0; test < 1000; test++) {
-            double part =
-                test % 2 ? spf_budget_link(&budget, rate) : spf_budget_look(&budget, rate);
-            assert_that(part >= rate.lowest || (part == 0 && test > 0));
-            total += part;
-        }
-        assert_that(total <= rates[i] && total > 0.6 * rates[i]);
+    double total = 0;
+    for (size_t attempt = 0; attempt < 1000000; attempt++) {
+        assert_that(spf_budget_share(attempt) > 0);
+        total += spf_budget_share(attempt);
     }
+    assert_that(total > 0.99 && total < 1);
 }
 
 /* Each photo is a new track in a new place, and there is never time for the visit to end. */
-static void breaking_the_track_earns_no_further_tries(void **state)
+static void breaking_the_track_earns_no_further_attempts(void **state)
 {
     (void)state;
     stage_open(NULL, NULL);
@@ -32,8 +27,7 @@ static void breaking_the_track_earns_no_further_tries(void **state)
         show(FRAME({0}), 30);
     }
     assert_that(stage.tracker->follower.last_id > 20);
-    assert_that(stage.tracker->visits[0].tries.budget.looks >= 6);
-    assert_that(stage.tracker->visits[0].tries.budget.spent <= SPF_IDENTIFY_FALSE_MATCH);
+    assert_that(stage.tracker->visits[0].attempts >= 6);
     assert_in_the_end("+?@0 -?@1489");
 }
 
@@ -51,8 +45,8 @@ static void a_stream_of_people_fills_no_table(void **state)
     assert_int_equal(stage.tracker->follower.count, SPF_MAX_TRACKS);
     /* Synthetic people are too alike to fill the visits by themselves. */
     stage.tracker->places_used = SPF_MAX_VISITS;
-    for (spf_visit *visit = stage.tracker->visits; visit < stage.tracker->visits + SPF_MAX_VISITS;
-         visit++)
+    for (spf_open_visit *visit = stage.tracker->visits;
+         visit < stage.tracker->visits + SPF_MAX_VISITS; visit++)
         visit->key = visit->key ? visit->key : ++stage.tracker->last_key;
     g_string_truncate(stage.log, 0);
     show(FRAME({1, .x = 0}), 10);
@@ -164,8 +158,8 @@ static void a_failed_allocation_is_survived(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_budget_never_gives_more_than_its_rate),
-        cmocka_unit_test(breaking_the_track_earns_no_further_tries),
+        cmocka_unit_test(the_shares_of_a_budget_never_add_up_to_more_than_it),
+        cmocka_unit_test(breaking_the_track_earns_no_further_attempts),
         cmocka_unit_test(a_stream_of_people_fills_no_table),
         cmocka_unit_test(events_stay_consistent_whatever_happens),
         cmocka_unit_test(frames_may_be_in_colour_and_change_size),

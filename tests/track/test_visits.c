@@ -95,7 +95,7 @@ static void nor_does_one_that_fades_in(void **state)
         char who;
         /* NOLINTNEXTLINE(cert-err34-c) */
         assert_int_equal(sscanf(stage_close(), "+1@0 -1@%d +%c@%d", &left, &who, &arrived), 3);
-        assert_in_range(left, 35, 80);
+        assert_in_range(left, 25, 80);
         assert_int_equal(arrived, left);
         assert_int_equal(who, next == 2 ? '2' : '?');
     }
@@ -137,7 +137,7 @@ static void changes_to_the_gallery_take_effect(void **state)
 {
     (void)state;
     stage_open(NULL, NULL);
-    for (int photo = 0; photo < 12; photo++) /* which uses up the first looks */
+    for (int photo = 0; photo < 12; photo++) /* which uses up the first attempts */
         show(FRAME({STRANGER, .photo = photo}), 25);
     film_enroll(stage.gallery, STRANGER, STRANGER);
     show(FRAME({STRANGER, .photo = 11}), 25);
