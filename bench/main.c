@@ -20,6 +20,7 @@ static const struct section {
     {"scan", "100,000 compact codes against a plain read of them", bench_scan, false},
     {"accuracy", "rank-1 on the protocols", bench_accuracy, false},
     {"visits", "whom the tracker names, and its memory; runs only when named", bench_visits, true},
+    {"spoofs", "real people and their prints; runs only when named", bench_spoofs, true},
     {"large", "a gallery of 100,000 people; runs only when named", bench_large, true},
     {"reproduce", "that command; runs only when named", bench_reproduce, true},
 };

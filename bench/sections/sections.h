@@ -15,6 +15,7 @@ void bench_threads(void);
 void bench_watch(void);
 void bench_kernels(void);
 void bench_visits(void);
+void bench_spoofs(void);
 void bench_scan(void);
 void bench_accuracy(void);
 void bench_large(void);

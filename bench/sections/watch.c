@@ -1,8 +1,10 @@
-/* `watch` on a file of 640 x 480 frames, as a whole process. The scene changes every 50 frames, and
- * in between it drifts by a pixel a frame under fresh noise. */
+/* Watching 640 x 480: the tracker on real footage, and `watch` as a whole process on a file whose
+ * scene changes every 50 frames, and in between drifts by a pixel a frame under fresh noise. */
 #include "core/random.h"
 #include "files.h"
 #include "sections.h"
+#include "track/liveness.h"
+#include "visitors.h"
 
 enum { WIDTH = 640, HEIGHT = 480, SCENES = 6, SCENE_FRAMES = 50, FRAMES = SCENES * SCENE_FRAMES };
 
@@ -51,9 +53,9 @@ static void write_video(const char *path, int across)
     free(canvas.pixels);
 }
 
-void bench_watch(void)
+static void measure_program(void)
 {
-    bench_table("Watching 640 x 480", "In view | A frame | Frames a second");
+    bench_table("The program with elastic on 640 x 480", "In view | A frame | Frames a second");
     static const char *const names[] = {"Nobody", "One person", "Four people"};
     for (int across = 0; across < (int)SPF_COUNT(names); across++) {
         write_video("door.y4m", across);
@@ -62,4 +64,125 @@ void bench_watch(void)
         time.seconds /= FRAMES;
         bench_row("%s | %s | %.0f", names[across], bench_show_time(time), 1 / time.seconds);
     }
+}
+
+enum { CAMERAS = 8, CAMERA_RATE = 15, SECONDS = 12, SAMPLED_FRAMES = 16 };
+
+/* A film of one person who signs, so that much of the picture moves. It plays to and fro. */
+typedef struct footage {
+    const char *method;
+    bench_reel reel;
+    spf_image *greys;
+    double rate;
+    spf_gallery *gallery;
+    bench_door doors[CAMERAS];
+} footage;
+
+static spf_status give_colour(spf_image *out, void *frame)
+{
+    *out = *(const spf_image *)frame;
+    return SPF_OK;
+}
+
+/* A visit of SECONDS at each of some cameras, which take turns. As from a decoder, grey is at hand.
+ */
+static void track(footage *film, size_t cameras, double rate)
+{
+    for (size_t i = 0; i < (size_t)(SECONDS * rate); i++)
+        for (size_t camera = 0; camera < cameras; camera++) {
+            size_t count = film->reel.count;
+            size_t k = ((size_t)((double)i * film->rate / rate) + 11 * camera) % (2 * count);
+            k = k < count ? k : 2 * count - 1 - k;
+            bench_door *door = &film->doors[camera];
+            BENCH_OK(spf_tracker_feed_grey(door->tracker, &film->greys[k], give_colour,
+                                           &film->reel.frames[k].image,
+                                           (spf_moment){.seconds = door->seconds += 1 / rate}));
+        }
+    for (size_t camera = 0; camera < cameras; camera++)
+        BENCH_OK(spf_tracker_finish(film->doors[camera].tracker));
+}
+
+static void track_one(void *context, size_t item)
+{
+    (void)item;
+    footage *film = context;
+    track(film, 1, film->rate);
+}
+
+static void track_all(void *film, size_t item)
+{
+    (void)item;
+    track(film, CAMERAS, CAMERA_RATE);
+}
+
+/* What a program without a tracker would do with our own calls: detect, identify, check liveness.
+ */
+static void examine_frame(void *context, size_t item)
+{
+    footage *film = context;
+    size_t k = item * film->reel.count / SAMPLED_FRAMES;
+    spf_input_frame frame = {.grey = film->greys[k], .colour = film->reel.frames[k].image};
+    spf_face *face = bench_find_face(frame.colour, film->method);
+    if (!face)
+        return;
+    bench_identify(&(bench_search){film->gallery, &face}, 0);
+    spf_liveness_check check = {.impossible = !spf_model_find(NULL, SPF_MODEL_LIVENESS)};
+    spf_live_sample sample;
+    BENCH_OK(spf_liveness_sample(&sample, &check, &frame, spf_box_rect(spf_face_box(face))));
+    spf_face_free(face);
+}
+
+static void measure_tracker(footage *film, bool member)
+{
+    film->gallery = bench_open(NULL, film->method, SPF_ISA_BEST);
+    bench_enroll(film->gallery, bench_detected, 0, 20);
+    if (member)
+        bench_enroll_frame(film->gallery, "member", film->reel.frames[0].image, film->method);
+    for (size_t i = 0; i < CAMERAS; i++)
+        bench_door_open(&film->doors[i], film->gallery, NULL);
+    bench_time times[3];
+    bench_race(times,
+               (bench_job[]){{examine_frame, film, SAMPLED_FRAMES},
+                             {track_one, film, 1},
+                             {track_all, film, 1}},
+               3);
+    if (member != (film->doors[0].misnamed > 0))
+        bench_fail(film->method, member ? "the member got no name" : "the stranger got a name");
+    times[1].seconds /= floor(SECONDS * film->rate);
+    bench_row("%s | %s | %s | %s | %s | %.0f%%", film->method, member ? "A member" : "A stranger",
+              bench_show_time(times[0]), bench_show_time(times[1]),
+              bench_show_ratio(times[0], times[1]), 100 * times[2].seconds / SECONDS);
+    for (size_t i = 0; i < CAMERAS; i++)
+        spf_tracker_free(film->doors[i].tracker);
+    spf_gallery_close(film->gallery);
+}
+
+static void measure_footage(void)
+{
+    footage film = {0};
+    film.rate = bench_reel_add_video(&film.reel, "data/video/signing-walk.mkv");
+    BENCH_SYSTEM(film.greys = spf_zalloc(film.reel.count, sizeof *film.greys));
+    for (size_t i = 0; i < film.reel.count; i++) {
+        uint8_t *owned;
+        BENCH_OK(spf_image_to_grey(&film.greys[i], &owned, &film.reel.frames[i].image));
+    }
+    bench_table("Tracking one person at 640 x 480, decoding aside",
+                "Method | In view | Every step on every frame | Tracked, at 30 frames a second | "
+                "Ratio | Eight cameras at 15, of one core");
+    for (const char *const *method = bench_recognisers(); *method; method++) {
+        film.method = *method;
+        measure_tracker(&film, true);
+        measure_tracker(&film, false);
+    }
+    for (size_t i = 0; i < film.reel.count; i++)
+        free((void *)film.greys[i].pixels);
+    free(film.greys);
+    bench_reel_clear(&film.reel);
+}
+
+void bench_watch(void)
+{
+    measure_program();
+    if (bench_has_data())
+        measure_footage();
 }

@@ -6,16 +6,15 @@
 #include "track/liveness.h"
 
 #include <math.h>
-#include <stdio.h>
 
 #include "core/error.h"
 #include "core/util.h"
 
 enum { SIDE = 80, CLASSES = 3, LIVE_CLASS = 1 };
 
-/* The picture's width and height, and its middle below the box's top, in units of the face's box.
- */
-static float across = 2.7F, down = 2.7F, middle = 0.5F;
+/* The picture's width and height, and its middle below the box's top, in units of the face's square
+ * box. Training widened a box that is taller than wide 2.7 times. */
+static const float across = 2.6F, down = 3.4F, middle = 0.45F;
 
 /* A frame passes from the first probability, and fails below the second. */
 static const float live_from = 0.2F, spoof_below = 0.05F;
@@ -61,12 +60,34 @@ static spf_rect surroundings(spf_rect box, spf_image image)
                       width, height};
 }
 
+/* Each pixel is the mean of the four around its point. Averaging the whole area, which training did
+ * not, takes away the fine detail that shows a face to be live. */
+static void sample_area(spf_planes picture, spf_image image, spf_rect area)
+{
+    spf_pixel_layout layout = spf_image_layout(image);
+    for (int y = 0; y < SIDE; y++) {
+        int top = (int)(area.y + ((float)y + 0.5F) * area.height / SIDE - 0.5F);
+        const uint8_t *above = spf_image_row(image, SPF_CLAMP(top, 0, image.height - 1));
+        const uint8_t *below = spf_image_row(image, SPF_CLAMP(top + 1, 0, image.height - 1));
+        for (int x = 0; x < SIDE; x++) {
+            int column = (int)(area.x + ((float)x + 0.5F) * area.width / SIDE - 0.5F);
+            int left = SPF_CLAMP(column, 0, image.width - 1) * layout.bytes;
+            int right = SPF_CLAMP(column + 1, 0, image.width - 1) * layout.bytes;
+            for (int i = 0; i < 3; i++) {
+                int a = left + layout.place[i], b = right + layout.place[i];
+                spf_grey_row(picture.of[i], y)[x] =
+                    (uint8_t)((above[a] + above[b] + below[a] + below[b] + 2) / 4);
+            }
+        }
+    }
+}
+
 static spf_status live_probability(float *out, const spf_model *model, spf_image image,
-                                   spf_rect box, spf_isa isa)
+                                   spf_rect box)
 {
     uint8_t pixels[3 * SIDE * SIDE];
     spf_planes picture = spf_planes_over(pixels, SIDE, SIDE);
-    SPF_TRY(spf_planes_resample(picture, image, surroundings(box, image), isa));
+    sample_area(picture, image, surroundings(box, image));
     float logits[CLASSES], sum = 0;
     SPF_TRY(spf_model_run(&(spf_model_output){NULL, logits, CLASSES}, 1, model, &picture,
                           SPF_INPUT_BGR));
@@ -77,7 +98,7 @@ static spf_status live_probability(float *out, const spf_model *model, spf_image
 }
 
 spf_status spf_liveness_sample(spf_live_sample *out, spf_liveness_check *check,
-                               spf_input_frame *frame, spf_rect box, spf_isa isa)
+                               spf_input_frame *frame, spf_rect box)
 {
     *out = SPF_SAMPLE_UNCHECKED;
     if (check->impossible)
@@ -89,7 +110,7 @@ spf_status spf_liveness_sample(spf_live_sample *out, spf_liveness_check *check,
         return SPF_OK;
     SPF_TRY(check->model ? SPF_OK : spf_model_open(&check->model, SPF_MODEL_LIVENESS));
     float live;
-    SPF_TRY(live_probability(&live, check->model, image, box, isa));
+    SPF_TRY(live_probability(&live, check->model, image, box));
     *out = live >= live_from    ? SPF_SAMPLE_LIVE
            : live < spoof_below ? SPF_SAMPLE_SPOOF
                                 : SPF_SAMPLE_UNSURE;

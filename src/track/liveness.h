@@ -24,7 +24,7 @@ typedef enum spf_live_sample {
 
 /* Judges the face in one frame. */
 spf_status spf_liveness_sample(spf_live_sample *out, spf_liveness_check *check,
-                               spf_input_frame *frame, spf_rect box, spf_isa isa);
+                               spf_input_frame *frame, spf_rect box);
 
 /* The latest samples of a visit. Starts as all zero. */
 typedef struct spf_live_history {

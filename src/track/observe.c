@@ -24,8 +24,7 @@ static const double slow_period = 0.95, quick_period = 0.14;
 static spf_status sample_liveness(spf_live_sample *out, spf_tracker *tracker, spf_open_visit *visit,
                                   const spf_view *view, spf_input_frame *frame)
 {
-    SPF_TRY(spf_liveness_sample(out, &tracker->liveness, frame, visit->last.box,
-                                tracker->options.find.isa));
+    SPF_TRY(spf_liveness_sample(out, &tracker->liveness, frame, visit->last.box));
     visit->sampled_at = tracker->now;
     /* Real faces fail too when they are dark or blurred. */
     if (*out == SPF_SAMPLE_SPOOF && view->fault != SPF_FAULT_NONE)
