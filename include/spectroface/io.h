@@ -40,6 +40,9 @@ SPF_API spf_status spf_photo_decode(spf_photo *out, const void *bytes, size_t si
                                     const spf_load_options *options);
 SPF_API void spf_photo_clear(spf_photo *photo);
 
+/* Whether a file that starts with these bytes is in one of those formats. 32 are enough. */
+SPF_API bool spf_is_photo(const void *bytes, size_t size);
+
 /* spf_photo_load(), then spf_faces_find(). `mask_path` may be NULL. The options' sizes and the
  * faces' boxes are in the pixels of the upright photo at its full size; `scale` is ignored. */
 SPF_API spf_status spf_faces_load(spf_faces *out, const char *path, const char *mask_path,

@@ -18,7 +18,7 @@ enum { PREVIEW_PIXELS = 300000, CROP_PIXELS = 50000, SERVING_FACE = 80 };
 static spf_status load_mask(spf_photo *out, const char *path)
 {
     spf_status status =
-        spf_blame(path, spf_decoding_load(out, (spf_decoding){.backdrop = 0}, path));
+        spf_fail_at(path, spf_decoding_load(out, (spf_decoding){.backdrop = 0}, path));
     return status == SPF_OK ? SPF_OK : SPF_FAIL(status, "its mask %s", spf_last_error());
 }
 
@@ -104,7 +104,7 @@ spf_status spf_faces_load(spf_faces *out, const char *path, const char *mask_pat
             decode_and_find(out, file.data, file.size, mask_path ? &mask.image : NULL, options);
     spf_bytes_clear(&file);
     spf_photo_clear(&mask);
-    return spf_blame(path, status);
+    return spf_fail_at(path, status);
 }
 
 spf_status spf_faces_decode(spf_faces *out, const void *bytes, size_t size,

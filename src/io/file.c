@@ -25,7 +25,7 @@ spf_status spf_fail_errno(int code)
     return SPF_FAIL(status, "%s", g_strerror(code));
 }
 
-spf_status spf_blame(const char *path, spf_status status)
+spf_status spf_fail_at(const char *path, spf_status status)
 {
     /* A long path is cut, to leave room for the cause. */
     return status == SPF_OK ? SPF_OK : SPF_FAIL(status, "%.700s: %s", path, spf_last_error());

@@ -41,6 +41,6 @@ spf_status spf_file_read(spf_bytes *out, const char *path, size_t limit, spf_hea
 spf_status spf_fail_errno(int code);
 
 /* Passes a status on. If it is a failure, its message now starts with the path. */
-spf_status spf_blame(const char *path, spf_status status);
+spf_status spf_fail_at(const char *path, spf_status status);
 
 #endif

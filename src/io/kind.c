@@ -45,6 +45,11 @@ spf_kind spf_kind_of(const uint8_t *bytes, size_t size)
     return is_bmp(bytes, size) ? SPF_KIND_BMP : is_pnm(bytes, size) ? SPF_KIND_PNM : SPF_KIND_NONE;
 }
 
+bool spf_is_photo(const void *bytes, size_t size)
+{
+    return bytes && spf_kind_of(bytes, size) != SPF_KIND_NONE;
+}
+
 const char *spf_kind_name(spf_kind kind)
 {
     static const char *const names[] = {"unknown", "JPEG", "PNG",  "GIF",  "PGM or PPM", "BMP",

@@ -184,5 +184,5 @@ spf_status spf_photo_load(spf_photo *out, const char *path, const spf_load_optio
     SPF_REQUIRE(out);
     *out = (spf_photo){0};
     SPF_REQUIRE(path);
-    return spf_blame(path, spf_decoding_load(out, spf_decoding_start(options), path));
+    return spf_fail_at(path, spf_decoding_load(out, spf_decoding_start(options), path));
 }

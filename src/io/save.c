@@ -109,5 +109,5 @@ static spf_status save(const char *path, const spf_image *image)
 spf_status spf_image_save(const char *path, const spf_image *image)
 {
     SPF_REQUIRE(path);
-    return spf_blame(path, save(path, image));
+    return spf_fail_at(path, save(path, image));
 }

@@ -34,7 +34,7 @@ static spf_status add_list(spf_inputs *inputs, const char *path)
                           check_list_head));
     g_autofree char *folder = g_path_get_dirname(path);
     spf_status status =
-        spf_kind_of(file.data, file.size) == SPF_KIND_NONE
+        !spf_is_photo(file.data, file.size)
             ? spf_list_read(inputs, path, file.data, file.size, folder)
             : add_photo(inputs, (spf_input){path, "", .doubt = "say with --name whom it shows"});
     spf_bytes_clear(&file);
@@ -69,7 +69,7 @@ static spf_status add_path(spf_inputs *inputs, spf_input entry)
 static spf_status add_upload(spf_inputs *inputs, spf_input entry)
 {
     if (entry.bytes && !spf_has_photo_extension(entry.path) &&
-        spf_kind_of(entry.bytes, entry.size) == SPF_KIND_NONE) {
+        !spf_is_photo(entry.bytes, entry.size)) {
         SPF_TRY(check_list_head(entry.bytes, entry.size));
         return spf_list_read(inputs, entry.path, entry.bytes, entry.size, NULL);
     }
@@ -93,7 +93,7 @@ static spf_status add(spf_inputs *inputs, spf_input entry)
     spf_entries_truncate(inputs, count, lists);
     if (count == 0)
         spf_inputs_clear(inputs);
-    return spf_blame(entry.path, status);
+    return spf_fail_at(entry.path, status);
 }
 
 spf_status spf_inputs_add(spf_inputs *inputs, const char *path)

@@ -235,7 +235,7 @@ spf_status spf_video_open_with(spf_video **out, const char *source,
                                    .camera = video->clock.camera,
                                    .label = video->label};
     video->to_colour.format = SPF_PIXEL_BGR;
-    spf_status status = spf_blame(video->label, start(video));
+    spf_status status = spf_fail_at(video->label, start(video));
     if (status == SPF_OK)
         *out = video;
     else
@@ -290,7 +290,7 @@ spf_status spf_video_read(spf_video_frame *out, spf_video *video)
     SPF_REQUIRE(out);
     *out = (spf_video_frame){0};
     SPF_REQUIRE(video);
-    return spf_blame(video->label, read_frame(out, video, false));
+    return spf_fail_at(video->label, read_frame(out, video, false));
 }
 
 spf_status spf_video_colour(spf_image *out, spf_video *video)
@@ -302,7 +302,7 @@ spf_status spf_video_colour(spf_image *out, spf_video *video)
     spf_converter *converter = spf_frame_has_colour(frame) ? &video->to_colour : &video->to_grey;
     *out = video->colour;
     if (!out->pixels)
-        SPF_TRY(spf_blame(video->label, spf_converter_run(out, converter, frame, video->shape)));
+        SPF_TRY(spf_fail_at(video->label, spf_converter_run(out, converter, frame, video->shape)));
     video->colour = *out;
     return SPF_OK;
 }
@@ -318,7 +318,7 @@ spf_status spf_video_track(spf_video_frame *out, spf_video *video, spf_tracker *
     *out = (spf_video_frame){0};
     SPF_REQUIRE(video && tracker);
     video->tracker = tracker;
-    spf_status status = spf_blame(video->label, read_frame(out, video, video->info.live));
+    spf_status status = spf_fail_at(video->label, read_frame(out, video, video->info.live));
     video->tracker = NULL;
     if (status != SPF_OK || !out->image.pixels)
         return status;
