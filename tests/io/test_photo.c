@@ -162,6 +162,32 @@ static void a_group_gives_each_face_once(void **state)
     spf_faces_clear(&faces);
 }
 
+/* The first is taken from the preview, and the second is too small for that. */
+static void the_network_finds_large_and_small_faces_in_a_large_jpeg(void **state)
+{
+    (void)state;
+    test_use_models();
+    enum { WIDE = 2400, HIGH = 1800 };
+    static uint8_t large[WIDE * HIGH];
+    const spf_grey scene = {large, WIDE, HIGH, WIDE};
+    for (int size = 600; size >= 120; size /= 5) {
+        memset(large, 120, sizeof large);
+        spf_synth_draw(scene, (spf_box){900, 700, size, size}, 1, spf_synth_shot(1, 0));
+        const char *path = save(scene, "large.jpg");
+        spf_find_options find = spf_find_defaults();
+        find.detector = SPF_DETECTOR_NETWORK;
+        for (find.choice = SPF_FACE_ALL; find.choice <= SPF_FACE_LARGEST; find.choice++) {
+            spf_faces faces;
+            assert_ok(spf_faces_load(&faces, path, NULL, &find));
+            assert_that(faces.count == 1);
+            spf_box box = spf_face_box(faces.items[0]);
+            assert_that(abs(box.x - 900) < size / 4 && abs(box.width - size) < size / 4);
+            spf_faces_clear(&faces);
+        }
+    }
+    test_hide_models();
+}
+
 static void a_mask_file_goes_with_the_face(void **state)
 {
     (void)state;
@@ -214,6 +240,7 @@ int main(void)
         cmocka_unit_test(what_is_saved_loads_again),
         cmocka_unit_test(arguments_are_checked),
         cmocka_unit_test(a_group_gives_each_face_once),
+        cmocka_unit_test(the_network_finds_large_and_small_faces_in_a_large_jpeg),
         cmocka_unit_test(a_mask_file_goes_with_the_face),
         cmocka_unit_test(threads_get_their_own_pixels_and_errors),
     };
