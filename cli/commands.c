@@ -14,6 +14,7 @@ extern const cli_command cli_rename;
 extern const cli_command cli_duplicates;
 extern const cli_command cli_calibrate;
 extern const cli_command cli_rebuild;
+extern const cli_command cli_copy;
 extern const cli_command cli_detect;
 extern const cli_command cli_eval;
 extern const cli_command cli_reproduce;
@@ -34,6 +35,7 @@ const cli_command *const cli_commands[] = {
     &cli_duplicates,
     &cli_calibrate,
     &cli_rebuild,
+    &cli_copy,
     &cli_detect,
     &cli_eval,
     &cli_reproduce,

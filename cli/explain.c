@@ -78,7 +78,7 @@ static spf_status run(char **operands)
     spf_search_options options = {.top = top, .false_match = cli_given.false_match};
     CLI_TRY(spf_gallery_explain(&subject.why, gallery, subject.probe, &options));
     if (subject.why.answer.count == 0)
-        return CLI_FAIL(SPF_ERR_NOT_FOUND, "nobody is enrolled in %s", operands[0]);
+        return CLI_FAIL(SPF_ERR_NOT_FOUND, "nobody is enrolled in %s", spf_gallery_label(gallery));
     CLI_TRY(write_picture(&subject, gallery));
     g_autoptr(cli_rows) rows = cli_rows_open(cli_answer_columns);
     cli_rows_add(rows, cli_answer_row(photo.input.path, subject.probe, &subject.why.answer));

@@ -9,11 +9,17 @@
 static bool check;
 
 static const cli_column columns[] = {
-    {.key = "file"},    {.key = "people"},
-    {.key = "photos"},  {.key = "method"},
-    {.key = "cropped"}, {.key = "calibration"},
-    {.key = "format"},  {.key = "bytes"},
-    {.key = "check"},   {0},
+    {.key = "file"},
+    {.key = "people"},
+    {.key = "photos"},
+    {.key = "method"},
+    {.key = "cropped"},
+    {.key = "calibration"},
+    {.key = "format"},
+    {.key = "bytes"},
+    {.key = "check"},
+    {.key = "model"},
+    {0},
 };
 
 static const char *calibration_of(const spf_gallery_info *info)
@@ -35,13 +41,14 @@ static spf_status run(char **operands)
     struct stat file;
     cli_records_print(
         columns,
-        CLI_ROW({"file", cli_json_text(path)}, {"people", cli_json_count(info.people)},
-                {"photos", cli_json_count(info.photos)}, {"method", cli_json_text(info.method)},
-                {"cropped", json_boolean(info.cropped)},
+        CLI_ROW({"file", cli_json_text(spf_gallery_label(gallery))},
+                {"people", cli_json_count(info.people)}, {"photos", cli_json_count(info.photos)},
+                {"method", cli_json_text(info.method)}, {"cropped", json_boolean(info.cropped)},
                 {"calibration", json_string(calibration_of(&info))},
                 {"format", json_integer(info.format)},
                 {"bytes", stat(path, &file) == 0 ? json_integer(file.st_size) : json_null()},
-                {"check", cli_json_text(check ? "ok" : NULL)}));
+                {"check", cli_json_text(check ? "ok" : NULL)},
+                {"model", cli_json_text(*info.model ? info.model : NULL)}));
     return SPF_OK;
 }
 
@@ -57,7 +64,7 @@ const cli_command cli_info = {
     .summary = "Describe a gallery, or check it for damage",
     .details = "Prints the numbers of people and photos, the method, whether images are taken as "
                "already cropped, whose threshold is in force (shipped, site or none), and the "
-               "file's format version and size.",
+               "file's format version and size, and the hash of the method's model.",
     .examples = "spectroface info people.db --check",
     .options = options,
     .least = 1,

@@ -26,8 +26,8 @@ spf_status cli_gallery_open(spf_gallery **out, spf_gallery_info *info, const cha
 spf_status cli_gallery_open_to_search(spf_gallery **out, spf_gallery_info *info, const char *path)
 {
     CLI_TRY(cli_gallery_open(out, info, path, SPF_OPEN_READ));
-    if (info->people == 0)
-        cli_warn("nobody is enrolled in %s", path);
+    if (info->photos == 0)
+        cli_warn("nobody is enrolled in %s", spf_gallery_label(*out));
     return SPF_OK;
 }
 

@@ -42,6 +42,11 @@ json_t *cli_json_name(const char *name)
     return cli_json_text(name && spf_name_normalise(spelling, name) == SPF_OK ? spelling : name);
 }
 
+json_t *cli_json_id(const char *id)
+{
+    return cli_json_text(id && *id ? id : NULL);
+}
+
 json_t *cli_json_number(double number)
 {
     return isfinite(number) ? json_real(number) : json_null();

@@ -61,6 +61,7 @@ json_t *cli_row(const cli_field *fields);
 json_t *cli_json_count(size_t count);
 json_t *cli_json_text(const char *text); /* any bytes, such as a file's name */
 json_t *cli_json_name(const char *name); /* as a gallery spells it */
+json_t *cli_json_id(const char *id);     /* null also for the empty text */
 json_t *cli_json_number(double number);
 json_t *cli_json_score(double score); /* rounded to the digits of a float */
 json_t *cli_json_box(spf_box box);

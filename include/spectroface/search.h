@@ -35,6 +35,8 @@ typedef struct spf_candidate {
     char name[SPF_NAME_SIZE];
     double score;  /* higher is more alike */
     int64_t photo; /* the person's photo that fits best */
+    int64_t person;
+    char id[SPF_ID_SIZE]; /* empty for none */
 } spf_candidate;
 
 typedef struct spf_answer {
@@ -68,9 +70,13 @@ SPF_API spf_status spf_gallery_identify(spf_answer *out, spf_gallery *gallery,
  * others become SPF_UNKNOWN. */
 SPF_API void spf_answers_exclude_twins(spf_answer *answers, size_t count);
 
-/* Is this face the named person's? Only SPF_MATCH means yes. */
+/* Is this face the named person's? Only SPF_MATCH means yes. SPF_ERR_NOT_FOUND also if they have no
+ * photo. */
 SPF_API spf_status spf_gallery_verify(spf_answer *out, spf_gallery *gallery, const char *name,
                                       const spf_face *face, const spf_search_options *options);
+SPF_API spf_status spf_gallery_verify_person(spf_answer *out, spf_gallery *gallery, int64_t person,
+                                             const spf_face *face,
+                                             const spf_search_options *options);
 
 /* Are these two faces one person's? The answer's one candidate has an empty name.
  * Release it, like spf_gallery_verify()'s, with spf_answers_clear(). */

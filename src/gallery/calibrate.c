@@ -33,7 +33,7 @@ typedef struct fitting {
     spf_samples samples;
     double false_match;
     char method[SPF_SPEC_SIZE];
-    int version;
+    uint64_t stamp;
 
     const spf_snapshot *snapshot;
     trial *trials;
@@ -54,8 +54,7 @@ static spf_status ask(spf_face **face, spf_query *query, void *context, size_t i
         query->skip_from = one->photo;
         query->skip_to = one->photo + 1;
     }
-    return spf_gallery_face(face, job->snapshot->gallery,
-                            job->snapshot->census.photo_id[one->photo]);
+    return spf_snapshot_face(face, job->snapshot, one->photo);
 }
 
 static spf_status tell(void *context, size_t index, const spf_query *query)
@@ -69,7 +68,7 @@ static spf_status tell(void *context, size_t index, const spf_query *query)
 
 static void add_trials(fitting *job, trial one, bool member)
 {
-    if (one.person == NONE || job->snapshot->index.roster.people > 1)
+    if (one.person == NONE || spf_snapshot_people(job->snapshot) > 1)
         job->trials[job->count++] = one;
     one.member = true;
     if (member)
@@ -79,10 +78,10 @@ static void add_trials(fitting *job, trial one, bool member)
 static spf_status is_enrolled(bool *out, const spf_snapshot *snapshot, uint32_t person,
                               const spf_face *face)
 {
-    const uint32_t *first = snapshot->index.first;
+    const uint32_t *first = snapshot->roster.first;
     for (uint32_t photo = first[person]; photo < first[person + 1] && !*out; photo++) {
         spf_face *stored;
-        SPF_TRY(spf_gallery_face(&stored, snapshot->gallery, snapshot->census.photo_id[photo]));
+        SPF_TRY(spf_snapshot_face(&stored, snapshot, photo));
         *out = spf_face_equal(stored, face);
         spf_face_free(stored);
     }
@@ -91,11 +90,16 @@ static spf_status is_enrolled(bool *out, const spf_snapshot *snapshot, uint32_t 
 
 static spf_status add_sample(fitting *job, const spf_sample *sample)
 {
-    char name[SPF_NAME_SIZE];
+    spf_person *people;
+    size_t count;
     uint32_t person;
     bool enrolled = false;
-    SPF_TRY(spf_name_normalise(name, sample->name));
-    bool known = spf_census_find_person(&person, &job->snapshot->census, name);
+    SPF_TRY(
+        spf_gallery_people_with(&people, &count, job->snapshot->gallery, sample->name, sample->id));
+    bool known = count == 1 && spf_snapshot_find_person(&person, job->snapshot, people->person);
+    spf_people_free(people);
+    if (count > 1) /* which gives the error */
+        SPF_TRY(spf_gallery_find(&(spf_person){0}, job->snapshot->gallery, sample->name, NULL));
     if (known)
         SPF_TRY(is_enrolled(&enrolled, job->snapshot, person, sample->face));
     if (!enrolled)
@@ -105,14 +109,18 @@ static spf_status add_sample(fitting *job, const spf_sample *sample)
 
 static spf_status line_up(fitting *job)
 {
-    const spf_roster *roster = &job->snapshot->index.roster;
-    size_t count = SPF_MIN(roster->photos, MOST_ENROLLED_PHOTOS);
+    const spf_roster *roster = &job->snapshot->roster;
+    size_t photos = job->snapshot->photos, count = SPF_MIN(photos, MOST_ENROLLED_PHOTOS);
+    uint32_t *places = spf_snapshot_photos(job->snapshot);
+    if (!places)
+        return SPF_FAIL_MEMORY();
     job->count = 0;
     for (size_t i = 0; i < count; i++) {
-        uint32_t photo = (uint32_t)(i * roster->photos / count), person = roster->person[photo];
+        uint32_t photo = places[(uint64_t)i * photos / count], person = roster->person[photo];
         add_trials(job, (trial){NULL, photo, .person = person},
                    roster->first[person + 1] - roster->first[person] > 1);
     }
+    free(places);
     for (size_t i = 0; i < job->samples.count && count > 0; i++)
         if (job->samples.items[i].face)
             SPF_TRY(add_sample(job, &job->samples.items[i]));
@@ -129,7 +137,8 @@ static void count_outcomes(fitting *job, spf_correction site)
 {
     spf_calibration *out = job->out;
     for (const trial *one = job->trials; one < job->trials + job->count; one++) {
-        bool before = spf_correction_apply(job->snapshot->site, one->rate) <= site.false_match;
+        bool before =
+            spf_correction_apply(job->snapshot->for_searches, one->rate) <= site.false_match;
         bool after = spf_correction_apply(site, one->rate) <= site.false_match;
         out->named_before += !one->member && before;
         out->named_after += !one->member && after;
@@ -153,14 +162,14 @@ static spf_status fit(fitting *job, double *rates, double false_match)
                         label, FEWEST_STRANGERS, strangers);
 
     spf_correction site = spf_correction_fit(
-        rates, strangers, false_match, snapshot->index.roster.people >= FEWEST_PEOPLE_TO_LOOSEN);
+        rates, strangers, false_match, spf_snapshot_people(snapshot) >= FEWEST_PEOPLE_TO_LOOSEN);
     const trial *worst = job->trials;
     if (!(site.factor <= strictest_factor))
         return SPF_FAIL(SPF_ERR_ARGUMENT,
                         "%s: \"%s\" and \"%s\" look like one person; merge or remove one first",
                         label,
-                        worst->sample ? worst->sample->name : snapshot->census.names[worst->person],
-                        snapshot->census.names[worst->best.person]);
+                        worst->sample ? worst->sample->name : snapshot->labels.names[worst->person],
+                        snapshot->labels.names[worst->best.person]);
     *job->out = (spf_calibration){false_match, site.factor, strangers,
                                   spf_correction_trials_needed(false_match),
                                   .members = job->count - strangers};
@@ -171,21 +180,20 @@ static spf_status fit(fitting *job, double *rates, double false_match)
 static spf_status fit_to(void *context, const spf_snapshot *snapshot)
 {
     fitting *job = context;
-    const spf_index *index = &snapshot->index;
     spf_rule rule;
-    SPF_TRY(
-        spf_rule_make_calibrated(&rule, index->method, job->false_match, SPF_IDENTIFY_FALSE_MATCH));
-    memcpy(job->method, index->method->spec, sizeof job->method);
-    job->version = index->method->class->info.version;
+    SPF_TRY(spf_rule_make_calibrated(&rule, snapshot->method, job->false_match,
+                                     SPF_IDENTIFY_FALSE_MATCH));
+    memcpy(job->method, snapshot->method->spec, sizeof job->method);
+    job->stamp = spf_method_stamp(snapshot->method);
     job->snapshot = snapshot;
 
-    size_t photos = SPF_MIN(index->roster.photos, MOST_ENROLLED_PHOTOS) + job->samples.count;
+    size_t photos = SPF_MIN(snapshot->photos, MOST_ENROLLED_PHOTOS) + job->samples.count;
     job->trials = spf_alloc(photos, 2 * sizeof *job->trials);
     double *rates = spf_alloc(photos, sizeof *rates);
     spf_status status = job->trials && rates ? line_up(job) : SPF_FAIL_MEMORY();
     if (status == SPF_OK)
-        status = spf_batch_run(&(spf_batch){job->count, 1, ask, tell, job}, index->method,
-                               &index->roster, &snapshot->gallery->runtime);
+        status = spf_batch_run(&(spf_batch){job->count, 1, ask, tell, job}, snapshot->method,
+                               &snapshot->roster, &snapshot->gallery->runtime);
     if (status == SPF_OK)
         status = fit(job, rates, rule.false_match);
     free(rates);
@@ -193,22 +201,23 @@ static spf_status fit_to(void *context, const spf_snapshot *snapshot)
     return status;
 }
 
-/* `spec` is the method that the correction is for; NULL to take it away. */
-static spf_status store_correction(spf_gallery *gallery, const char *spec, int version,
-                                   spf_correction site)
+typedef struct correction_change {
+    const char *spec; /* the method that the correction is for; NULL to take it away */
+    uint64_t stamp;
+    spf_correction for_searches, for_pairs;
+} correction_change;
+
+static spf_status store_correction(spf_transaction *transaction, void *context)
 {
-    spf_transaction transaction;
-    SPF_TRY(spf_transaction_begin(&transaction, gallery, true));
-    spf_settings *settings = &transaction.settings;
-    spf_status status = SPF_OK;
-    if (spec && strcmp(spec, settings->method) != 0)
-        status = SPF_FAIL(SPF_ERR_ARGUMENT, "%s uses %s, so it cannot be calibrated for %s",
-                          spf_store_label(transaction.store), settings->method, spec);
-    settings->calibrated = version;
-    settings->factor = site.factor;
-    settings->false_match = site.false_match;
-    transaction.changed = true;
-    return spf_transaction_end(&transaction, status);
+    const correction_change *change = context;
+    spf_settings *settings = &transaction->settings;
+    if (change->spec && strcmp(change->spec, settings->method) != 0)
+        return SPF_FAIL(SPF_ERR_ARGUMENT, "%s uses %s, so it cannot be calibrated for %s",
+                        transaction->label, settings->method, change->spec);
+    settings->calibrated = change->stamp;
+    settings->for_searches = change->for_searches;
+    settings->for_pairs = change->for_pairs;
+    return SPF_OK;
 }
 
 spf_status spf_gallery_calibrate(spf_calibration *out, spf_gallery *gallery,
@@ -217,12 +226,13 @@ spf_status spf_gallery_calibrate(spf_calibration *out, spf_gallery *gallery,
     SPF_REQUIRE(out && gallery && (samples || count == 0));
     fitting job = {out, {samples, count}, .false_match = false_match};
     SPF_TRY(spf_snapshot_use(gallery, fit_to, &job));
-    return store_correction(gallery, job.method, job.version,
-                            (spf_correction){out->factor, out->false_match});
+    spf_correction site = {out->factor, out->false_match};
+    return spf_gallery_write(gallery, store_correction,
+                             &(correction_change){job.method, job.stamp, site, site});
 }
 
 spf_status spf_gallery_uncalibrate(spf_gallery *gallery)
 {
     SPF_REQUIRE(gallery);
-    return store_correction(gallery, NULL, 0, (spf_correction){0});
+    return spf_gallery_write(gallery, store_correction, &(correction_change){0});
 }

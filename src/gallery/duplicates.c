@@ -32,8 +32,8 @@ static spf_status ask(spf_face **face, spf_query *query, void *context, size_t i
     const hunt *job = context;
     const spf_snapshot *snapshot = job->snapshot;
     uint32_t photo = job->photos[index];
-    spf_snapshot_skip_person(query, snapshot, snapshot->census.person[photo]);
-    return spf_gallery_face(face, snapshot->gallery, snapshot->census.photo_id[photo]);
+    spf_snapshot_skip_person(query, snapshot, snapshot->roster.person[photo]);
+    return spf_snapshot_face(face, snapshot, photo);
 }
 
 static spf_status tell(void *context, size_t index, const spf_query *query)
@@ -48,9 +48,10 @@ static spf_status tell(void *context, size_t index, const spf_query *query)
             continue;
         spf_hit hit = query->ranking.hits[i], self = hit;
         self.photo = job->photos[index];
-        self.person = job->snapshot->census.person[self.photo];
-        *seen =
-            self.person < hit.person ? (sighting){self, hit, rate} : (sighting){hit, self, rate};
+        self.person = job->snapshot->roster.person[self.photo];
+        const uint32_t *numbers = job->snapshot->labels.people;
+        *seen = numbers[self.person] < numbers[hit.person] ? (sighting){self, hit, rate}
+                                                           : (sighting){hit, self, rate};
     }
     return SPF_OK;
 }
@@ -88,42 +89,62 @@ static spf_status gather(hunt *job, size_t count)
     job->found = spf_zalloc(pairs, sizeof *job->found);
     if (!job->found)
         return SPF_FAIL_MEMORY();
-    spf_legend legend = spf_snapshot_legend(job->snapshot);
+    spf_labels labels = job->snapshot->labels;
     for (size_t i = 0; i < pairs; i++)
-        job->found[i] = (spf_duplicate){spf_legend_candidate(legend, seen[i].earlier),
-                                        spf_legend_candidate(legend, seen[i].later), seen[i].rate};
+        job->found[i] = (spf_duplicate){spf_labels_candidate(labels, seen[i].earlier),
+                                        spf_labels_candidate(labels, seen[i].later), seen[i].rate};
     job->found_count = pairs;
     return SPF_OK;
 }
 
-static spf_status search(hunt *job, size_t asked)
+static int ascending(const void *a, const void *b)
+{
+    return SPF_ORDER(*(const int64_t *)a, *(const int64_t *)b);
+}
+
+/* Keeps those of job->photos that were asked for. One that has been removed is nobody's duplicate.
+ */
+static spf_status choose_photos(size_t *count, hunt *job)
+{
+    int64_t *ids = spf_alloc(job->id_count, sizeof *ids);
+    if (!ids)
+        return SPF_FAIL_MEMORY();
+    qsort(memcpy(ids, job->ids, job->id_count * sizeof *ids), job->id_count, sizeof *ids,
+          ascending);
+    *count = 0;
+    for (size_t i = 0; i < job->snapshot->photos; i++) {
+        int64_t id = job->snapshot->labels.photos[job->photos[i]];
+        if (bsearch(&id, ids, job->id_count, sizeof id, ascending))
+            job->photos[(*count)++] = job->photos[i];
+    }
+    free(ids);
+    return SPF_OK;
+}
+
+static spf_status search(hunt *job)
 {
     const spf_snapshot *snapshot = job->snapshot;
-    size_t count = 0;
-    for (size_t i = 0; i < asked && snapshot->index.roster.people > 1; i++) {
-        job->photos[count] = (uint32_t)i;
-        /* A photo that has been removed is nobody's duplicate. */
-        count +=
-            !job->ids || spf_census_find_photo(&job->photos[count], &snapshot->census, job->ids[i]);
-    }
-    SPF_TRY(spf_batch_run(&(spf_batch){count, 2, ask, tell, job}, snapshot->index.method,
-                          &snapshot->index.roster, &snapshot->gallery->runtime));
+    size_t count = spf_snapshot_people(snapshot) > 1 ? snapshot->photos : 0;
+    if (job->ids && count > 0)
+        SPF_TRY(choose_photos(&count, job));
+    SPF_TRY(spf_batch_run(&(spf_batch){count, 2, ask, tell, job}, snapshot->method,
+                          &snapshot->roster, &snapshot->gallery->runtime));
     return gather(job, 2 * count);
 }
 
 static spf_status hunt_in(void *context, const spf_snapshot *snapshot)
 {
     hunt *job = context;
-    size_t asked = job->ids ? job->id_count : snapshot->index.roster.photos;
+    size_t asked = job->ids ? job->id_count : snapshot->photos;
     double preset = false_pairs / (double)SPF_MAX(asked, 1U);
     SPF_TRY(spf_rule_make_calibrated(
-        &job->rule, snapshot->index.method, job->false_match,
+        &job->rule, snapshot->method, job->false_match,
         SPF_CLAMP(preset, SPF_VERIFY_FALSE_MATCH, SPF_IDENTIFY_FALSE_MATCH)));
-    job->rule.site = snapshot->site;
+    job->rule.site = snapshot->for_searches;
     job->snapshot = snapshot;
-    job->photos = spf_alloc(asked, sizeof *job->photos);
-    job->sightings = spf_alloc(asked, 2 * sizeof *job->sightings);
-    spf_status status = job->photos && job->sightings ? search(job, asked) : SPF_FAIL_MEMORY();
+    job->photos = spf_snapshot_photos(snapshot);
+    job->sightings = spf_alloc(SPF_MIN(asked, snapshot->photos), 2 * sizeof *job->sightings);
+    spf_status status = job->photos && job->sightings ? search(job) : SPF_FAIL_MEMORY();
     free(job->sightings);
     free(job->photos);
     return status;

@@ -1,177 +1,216 @@
-/* Adding photos. Faces are checked and described on all threads, while one stores them in order. */
+/* Adding photos. Faces are checked and described on all threads before the gallery is locked, so
+ * other writers wait only while they are stored. */
 #include <stdio.h>
-#include <string.h>
 
 #include "core/error.h"
-#include "core/parallel.h"
 #include "core/util.h"
-#include "gallery/face_record.h"
+#include "face/record.h"
+#include "gallery/find.h"
 #include "gallery/templates.h"
-
-/* Entries go through in chunks. This many keeps the threads busy, and the templates in the cache.
- */
-enum { CHUNK = 64, SLOTS = 2 * CHUNK };
-
-typedef struct prepared {
-    char name[SPF_NAME_SIZE];
-    void *record;
-    size_t size;
-    uint8_t *template;
-} prepared;
+#include "store/history.h"
 
 typedef struct enrolling {
-    spf_transaction transaction;
-    spf_method *method;
-    bool empty;   /* nobody is enrolled yet */
-    bool in_step; /* each new photo's template can be stored with it */
+    spf_gallery *gallery;
     spf_enrolment *entries;
-    size_t stored, readied; /* entries so far */
-    prepared slots[SLOTS];  /* entry i has slot i % SLOTS */
-    uint8_t *templates;
+    size_t count;
+    spf_method *method;
+    bool described;     /* each photo's template can be stored with it, and is in `templates` */
+    uint8_t *templates; /* [count] */
+    bool *accepted;     /* [count]: passed the checks that need no gallery */
+    bool refresh;       /* the gallery is left without current templates */
 } enrolling;
 
-static spf_status prepare(prepared *ready, const enrolling *job, const spf_enrolment *entry)
+static void set_outcome(spf_enrolment *entry, spf_status status)
 {
-    free(ready->record);
-    ready->record = NULL;
-    if (!entry->name || !entry->face)
+    *entry = (spf_enrolment){entry->name,      entry->face,     entry->source,
+                             .status = status, .id = entry->id, .to_person = entry->to_person};
+    if (status != SPF_OK)
+        snprintf(entry->reason, sizeof entry->reason, "%s", spf_last_error());
+}
+
+/* An empty gallery takes the caller's method. */
+static spf_status choose_method(spf_transaction *transaction, void *context)
+{
+    enrolling *job = context;
+    const spf_settings *settings = &transaction->settings;
+    size_t people, photos;
+    SPF_TRY(spf_store_count(&people, &photos, transaction));
+    spf_method_free(job->method);
+    SPF_TRY(spf_gallery_method(&job->method, job->gallery, settings,
+                               photos ? spf_gallery_own_spec(job->gallery, settings)
+                                      : spf_gallery_chosen_spec(job->gallery, settings)));
+    job->described = !job->method->class->fit &&
+                     (!photos || settings->templates == spf_method_stamp(job->method));
+    return SPF_OK;
+}
+
+static uint8_t *template_of(const enrolling *job, size_t index)
+{
+    return job->templates + index * spf_template_size(job->method);
+}
+
+static spf_status check_and_describe(const enrolling *job, size_t index)
+{
+    const spf_enrolment *entry = &job->entries[index];
+    spf_naming naming;
+    if (!entry->face || (!entry->name && !entry->to_person))
         return SPF_FAIL(SPF_ERR_ARGUMENT, "enrolment needs a name and a face");
-    SPF_TRY(spf_name_normalise(ready->name, entry->name));
+    if (!entry->to_person)
+        SPF_TRY(spf_naming_make(&naming, entry->name, entry->id));
     SPF_TRY(spf_face_check(NULL, entry->face));
-    SPF_TRY(spf_face_encode(&ready->record, &ready->size, entry->face));
-    if (!job->in_step)
+    if (!job->described)
         return SPF_OK;
-    return spf_method_describe(ready->template, ready->template + job->method->code_size,
-                               job->method, entry->face);
+    uint8_t *template = template_of(job, index);
+    return spf_method_describe(template, template + job->method->code_size, job->method,
+                               entry->face);
 }
 
-static spf_status store_photo(enrolling *job, const prepared *ready, const char *source,
-                              spf_photo_row photo)
+static spf_status prepare_one(void *context, size_t index)
 {
-    spf_store *store = job->transaction.store;
-    SPF_TRY(spf_store_add_photo(store, photo));
-    SPF_TRY(spf_store_put(store, (spf_record_key){SPF_RECORD_FACE, photo.id, 0},
-                          (spf_span){ready->record, ready->size}));
-    SPF_TRY(spf_store_put(store, (spf_record_key){SPF_RECORD_SOURCE, photo.id, 0},
-                          (spf_span){source, strnlen(source, SPF_NAME_SIZE - 1)}));
-    if (job->in_step)
-        return spf_template_put(store, job->method, photo.id, ready->template);
-    return job->transaction.changed ? SPF_OK : spf_templates_drop(&job->transaction);
+    const enrolling *job = context;
+    spf_status status = check_and_describe(job, index);
+    set_outcome(&job->entries[index], status);
+    job->accepted[index] = status == SPF_OK;
+    return status == SPF_ERR_MEMORY ? status : SPF_OK;
 }
 
-static spf_status add(enrolling *job, spf_enrolment *entry, const prepared *ready)
+static spf_status prepare_all(enrolling *job)
 {
-    spf_store *store = job->transaction.store;
+    free(job->templates);
+    job->templates = spf_alloc(job->count, job->described ? spf_template_size(job->method) : 0);
+    if (!job->templates)
+        return SPF_FAIL_MEMORY();
+    return spf_parallel_for(&job->gallery->runtime, job->count, prepare_one, job);
+}
+
+/* Somebody of that name who has no id and has this very photo, as when a list gains its ids. */
+static spf_status find_unnumbered(spf_person_row *out, spf_transaction *transaction,
+                                  const char *name, uint64_t digest)
+{
+    spf_numbers found = {0};
+    spf_photo_row same = {0};
+    spf_status status = spf_store_find_people(&found, transaction, name, "");
+    for (size_t i = 0; i < found.count && status == SPF_OK && !same.id; i++) {
+        status = spf_store_person(out, transaction, found.items[i]);
+        if (status == SPF_OK && !*out->about.id)
+            status = spf_store_find_photo(&same, transaction, found.items[i], digest);
+    }
+    if (!same.id)
+        *out = (spf_person_row){0};
+    free(found.items);
+    return status;
+}
+
+/* Finds or adds the entry's person. */
+static spf_status settle_person(spf_transaction *transaction, spf_enrolment *entry, uint64_t digest)
+{
     spf_person_row person;
-    SPF_TRY(spf_store_find_person(&person, store, ready->name));
-    entry->new_person = !person.id;
-    if (entry->new_person)
-        SPF_TRY(spf_store_name_person(store, &person, ready->name));
+    spf_naming naming;
+    if (entry->to_person) {
+        entry->person = entry->to_person;
+        return spf_store_person(&person, transaction, entry->to_person);
+    }
+    SPF_TRY(spf_naming_make(&naming, entry->name, entry->id));
+    SPF_TRY(spf_find_person(&person, transaction, naming.name, naming.id));
+    if (!person.about.person) {
+        if (*naming.id)
+            SPF_TRY(find_unnumbered(&person, transaction, naming.name, digest));
+        entry->new_person = !person.about.person;
+        memcpy(person.about.name, naming.name, sizeof naming.name);
+        memcpy(person.about.id, naming.id, sizeof naming.id);
+        SPF_TRY(spf_store_put_person(transaction, &person));
+    }
+    entry->person = person.about.person;
+    return SPF_OK;
+}
 
-    spf_photo_row photo = {0, person.id, spf_face_digest((spf_span){ready->record, ready->size})};
-    spf_photo_row same;
-    SPF_TRY(spf_store_find_photo(&same, store, photo));
+/* Before a photo is added, makes the settings true of the gallery with it. */
+static spf_status settle_templates(spf_transaction *transaction, const enrolling *job,
+                                   const spf_face *face)
+{
+    spf_settings *settings = &transaction->settings;
+    uint64_t stamp = job->described ? spf_method_stamp(job->method) : 0;
+    if (settings->templates && settings->templates != stamp)
+        SPF_TRY(spf_templates_drop(transaction));
+    if (settings->photos == 0) {
+        spf_settings_adopt(settings, job->method);
+        settings->cropped = face->cropped;
+        settings->templates = stamp;
+    }
+    return SPF_OK;
+}
+
+static spf_status add(spf_transaction *transaction, const enrolling *job, size_t index,
+                      spf_span record)
+{
+    spf_enrolment *entry = &job->entries[index];
+    spf_photo_row photo = {.digest = spf_face_digest(record)}, same = {0};
+    SPF_TRY(settle_person(transaction, entry, photo.digest));
+    photo.person = entry->person;
+    if (!entry->new_person)
+        SPF_TRY(spf_store_find_photo(&same, transaction, photo.person, photo.digest));
     entry->photo = same.id;
     if (same.id)
         return SPF_OK;
-    SPF_TRY(spf_store_next_id(&photo.id, store, SPF_RECORD_FACE));
-    SPF_TRY(store_photo(job, ready, entry->source ? entry->source : "", photo));
-    if (job->empty)
-        job->transaction.settings.cropped = entry->face->cropped;
-    job->empty = false;
-    job->transaction.changed = entry->added = true;
+    SPF_TRY(settle_templates(transaction, job, entry->face));
+    SPF_TRY(spf_store_add_photo(transaction, &photo, record, entry->source ? entry->source : ""));
     entry->photo = photo.id;
-    return SPF_OK;
+    entry->added = true;
+    return job->described
+               ? spf_template_put(transaction, job->method, photo.id, template_of(job, index))
+               : SPF_OK;
 }
 
-static spf_status store_readied(enrolling *job)
+static spf_status store_one(spf_transaction *transaction, const enrolling *job, size_t index)
 {
-    for (; job->stored < job->readied; job->stored++)
-        if (job->entries[job->stored].status == SPF_OK)
-            SPF_TRY(add(job, &job->entries[job->stored], &job->slots[job->stored % SLOTS]));
+    spf_enrolment *entry = &job->entries[index];
+    void *record;
+    size_t size;
+    set_outcome(entry, SPF_OK);
+    SPF_TRY(spf_face_encode(&record, &size, entry->face));
+    spf_status status = add(transaction, job, index, (spf_span){record, size});
+    free(record);
+    if (status != SPF_ERR_AMBIGUOUS && status != SPF_ERR_NOT_FOUND)
+        return status;
+    set_outcome(entry, status);
     return SPF_OK;
 }
 
-/* Task 0 stores the last chunk, and each of the others prepares an entry of the next. */
-static spf_status advance(void *context, size_t task)
+static spf_status store_all(spf_transaction *transaction, void *context)
 {
     enrolling *job = context;
-    if (task == 0)
-        return store_readied(job);
-    size_t index = job->readied + task - 1;
-    spf_enrolment *entry = &job->entries[index];
-    entry->status = prepare(&job->slots[index % SLOTS], job, entry);
-    if (entry->status != SPF_OK)
-        snprintf(entry->reason, sizeof entry->reason, "%s", spf_last_error());
-    return entry->status == SPF_ERR_MEMORY ? entry->status : SPF_OK;
-}
-
-/* An empty gallery takes the caller's method, and has no templates that could be out of date. */
-static spf_status choose_method(enrolling *job)
-{
-    spf_transaction *transaction = &job->transaction;
-    spf_settings *settings = &transaction->settings;
-    spf_photo_row any;
-    SPF_TRY(spf_store_find_photo(&any, transaction->store, (spf_photo_row){0}));
-    job->empty = !any.id;
-    const char *chosen = transaction->gallery->method;
-    if (job->empty && *chosen && strcmp(chosen, settings->method) != 0)
-        *settings = (spf_settings){.revision = settings->revision};
-    SPF_TRY(spf_transaction_method(&job->method, transaction));
-    if (job->empty) {
-        memcpy(settings->method, job->method->spec, sizeof settings->method);
-        settings->derived = job->method->class->info.version;
-    }
-    job->in_step = !job->method->class->fit && spf_templates_current(settings, job->method);
+    uint64_t prepared_for = job->method && job->described ? spf_method_stamp(job->method) : 0;
+    SPF_TRY(choose_method(transaction, job));
+    if (job->described && prepared_for != spf_method_stamp(job->method))
+        SPF_TRY(prepare_all(job)); /* the gallery has been rebuilt meanwhile */
+    for (size_t i = 0; i < job->count; i++)
+        if (job->accepted[i])
+            SPF_TRY(store_one(transaction, job, i));
+    job->refresh = !job->described && transaction->settings.photos > 0;
     return SPF_OK;
 }
 
-static spf_status enrol_all(enrolling *job, size_t count)
+static spf_status enrol_all(enrolling *job)
 {
-    SPF_TRY(choose_method(job));
-    size_t slots = SPF_MIN(count, SLOTS), size = spf_template_size(job->method);
-    job->templates = spf_alloc(slots, size);
-    if (!job->templates)
+    if (!job->accepted)
         return SPF_FAIL_MEMORY();
-    for (size_t i = 0; i < slots; i++)
-        job->slots[i].template = job->templates + i * size;
-    /* For one photo, starting threads would cost more than it saves. */
-    const spf_runtime *runtime = count > 1 ? &job->transaction.gallery->runtime : NULL;
-    while (job->readied < count) {
-        size_t chunk = SPF_MIN(count - job->readied, CHUNK);
-        SPF_TRY(spf_parallel_for(runtime, 1 + chunk, advance, job));
-        job->readied += chunk;
-    }
-    return store_readied(job);
-}
-
-static void reset(spf_enrolment *entries, size_t count, spf_status status)
-{
-    for (spf_enrolment *entry = entries; count > 0; entry++, count--) {
-        *entry = (spf_enrolment){entry->name, entry->face, entry->source, .status = status};
-        if (status != SPF_OK)
-            snprintf(entry->reason, sizeof entry->reason, "%s", spf_last_error());
-    }
+    SPF_TRY(spf_gallery_read(job->gallery, choose_method, job));
+    SPF_TRY(prepare_all(job));
+    return spf_gallery_write(job->gallery, store_all, job);
 }
 
 spf_status spf_gallery_enroll_batch(spf_gallery *gallery, spf_enrolment *entries, size_t count,
                                     bool more)
 {
     SPF_REQUIRE(gallery && (entries || count == 0));
-    reset(entries, count, SPF_OK);
-    enrolling job = {.entries = entries};
-    spf_status status = spf_transaction_begin(&job.transaction, gallery, true);
-    if (status == SPF_OK)
-        status = spf_transaction_end(&job.transaction, enrol_all(&job, count));
-    for (size_t i = 0; i < SLOTS; i++)
-        free(job.slots[i].record);
+    enrolling job = {gallery, entries, count, .accepted = spf_zalloc(count, sizeof *job.accepted)};
+    spf_status status = enrol_all(&job);
+    free(job.accepted);
     free(job.templates);
     spf_method_free(job.method);
-    if (status != SPF_OK)
-        reset(entries, count, status);
-    else if (!more && !job.in_step && !job.empty)
-        spf_templates_refresh(gallery);
-    return status;
+    for (size_t i = 0; i < count && status != SPF_OK; i++)
+        set_outcome(&entries[i], status);
+    return status == SPF_OK && job.refresh && !more ? spf_templates_refresh(gallery) : status;
 }
 
 spf_status spf_gallery_enroll(spf_gallery *gallery, const char *name, const spf_face *face)

@@ -4,37 +4,44 @@
 
 #include <pthread.h>
 
-#include "gallery/store.h"
 #include "methods/method.h"
+#include "store/store.h"
 
 struct spf_gallery {
-    pthread_mutex_t lock; /* held for each transaction; guards `store` and `latest` */
     spf_store *store;
-    struct spf_snapshot *latest; /* what the last search saw, or NULL */
     bool writable;
     char method[SPF_SPEC_SIZE]; /* the caller's choice, or empty */
     spf_runtime runtime;
+
+    pthread_mutex_t updating; /* held by the search that makes the next snapshot; by no writer */
+    pthread_mutex_t lock;     /* guards the rest, and is held for no longer than that takes */
+    struct spf_snapshot *latest;
+    _Atomic uint64_t snapshots_made;
+    spf_method *loaded[2]; /* the caller's choice, and the gallery's own; NULL until needed */
 };
 
-typedef struct spf_transaction {
-    spf_gallery *gallery;
-    spf_store *store;
-    spf_settings settings;
-    bool changed; /* the end then writes the settings back, with a new revision */
-} spf_transaction;
-
-/* After SPF_OK, and only then, call spf_transaction_end(), which commits if it is given SPF_OK. */
-spf_status spf_transaction_begin(spf_transaction *out, spf_gallery *gallery, bool write);
-spf_status spf_transaction_end(spf_transaction *transaction, spf_status status);
+/* See spf_store_read() and spf_store_write(). */
+spf_status spf_gallery_read(spf_gallery *gallery, spf_work_fn *work, void *context);
+spf_status spf_gallery_write(spf_gallery *gallery, spf_work_fn *work, void *context);
 
 /* The gallery's own method: the stored one, else the caller's choice, else the default. */
-spf_status spf_transaction_method(spf_method **out, const spf_transaction *transaction);
+const char *spf_gallery_own_spec(const spf_gallery *gallery, const spf_settings *settings);
 
-/* SPF_ERR_NOT_FOUND if there is no such photo. */
-spf_status spf_transaction_photo(spf_photo_row *out, const spf_transaction *transaction,
-                                 int64_t id);
+/* The caller's choice, else the gallery's own. */
+const char *spf_gallery_chosen_spec(const spf_gallery *gallery, const spf_settings *settings);
 
-/* The failure for a name that is not enrolled. */
-spf_status spf_gallery_lacks(const spf_gallery *gallery, const char *name);
+/* One of those two methods, for spf_method_free(). It is shared, unless it has to be fitted.
+ * SPF_ERR_FORMAT: the gallery's templates were made with another model. */
+spf_status spf_gallery_method(spf_method **out, spf_gallery *gallery, const spf_settings *settings,
+                              const char *spec);
+
+/* What can be known of the gallery's own method without loading it. */
+typedef struct spf_method_facts {
+    bool known; /* to this release; else the rest is zero */
+    bool fitted;
+    uint64_t stamp;
+} spf_method_facts;
+
+spf_status spf_gallery_method_facts(spf_method_facts *out, const spf_settings *settings);
 
 #endif

@@ -5,50 +5,67 @@
 
 typedef struct question {
     spf_answer *answers;
-    spf_inquiry inquiry;
-    char name[SPF_NAME_SIZE]; /* to verify */
+    spf_request request;
+    const char *name; /* to verify, or NULL for `person` */
+    int64_t person;
 } question;
 
-static spf_status answer(question *asked, const spf_snapshot *snapshot, const spf_roster *roster,
-                         spf_legend legend)
+static spf_status answer(question *asked, const spf_snapshot *snapshot, const spf_roster *roster)
 {
     /* Searches are short and may overlap, so they report no progress. */
     spf_runtime runtime = snapshot->gallery->runtime;
     runtime.progress = NULL;
-    asked->inquiry.site = snapshot->site;
-    asked->inquiry.legend = legend;
-    return spf_inquiry_answer(asked->answers, &asked->inquiry, snapshot->index.method, roster,
-                              &runtime);
+    return spf_request_answer(asked->answers, &asked->request, snapshot->method, roster, &runtime);
 }
 
 static spf_status among_everybody(void *context, const spf_snapshot *snapshot)
 {
-    return answer(context, snapshot, &snapshot->index.roster, spf_snapshot_legend(snapshot));
+    question *asked = context;
+    asked->request.site = snapshot->for_searches;
+    asked->request.labels = snapshot->labels;
+    return answer(asked, snapshot, &snapshot->roster);
 }
 
-/* Searches a roster of that person alone. */
-static spf_status against_one(void *context, const spf_snapshot *snapshot)
+/* Searches a roster of the person at that place alone. */
+static spf_status against_place(question *asked, const spf_snapshot *snapshot, uint32_t person)
 {
-    question *asked = context;
-    uint32_t person;
-    if (!spf_census_find_person(&person, &snapshot->census, asked->name))
-        return spf_gallery_lacks(snapshot->gallery, asked->name);
-    spf_roster roster = snapshot->index.roster;
-    uint32_t first = roster.first[person], bounds[] = {0, roster.first[person + 1] - first};
+    const spf_roster *all = &snapshot->roster;
+    const spf_labels *labels = &snapshot->labels;
+    uint32_t first = all->first[person], bounds[] = {0, all->first[person + 1] - first};
     uint32_t *zeros = spf_zalloc(bounds[1], sizeof *zeros);
     if (!zeros)
         return SPF_FAIL_MEMORY();
-    roster.people = 1;
-    roster.photos = bounds[1];
-    roster.person = zeros;
-    roster.first = bounds;
-    roster.codes += first * snapshot->index.method->code_size;
-    roster.offset = first;
-    spf_legend all = spf_snapshot_legend(snapshot);
-    spf_status status =
-        answer(asked, snapshot, &roster, (spf_legend){all.names + person, all.photos + first});
+    spf_roster one = {.people = 1,
+                      .photos = bounds[1],
+                      .person = zeros,
+                      .first = bounds,
+                      .codes = all->codes + first * snapshot->method->code_size,
+                      .fetch = all->fetch,
+                      .context = all->context,
+                      .reader = all->reader,
+                      .offset = first};
+    asked->request.site = snapshot->for_pairs;
+    asked->request.labels =
+        (spf_labels){labels->names + person, labels->people + person, labels->photos + first};
+    spf_status status = answer(asked, snapshot, &one);
     free(zeros);
     return status;
+}
+
+/* The name is looked up in a later transaction than the snapshot's, so the two must agree. */
+static spf_status against_one(void *context, const spf_snapshot *snapshot)
+{
+    question *asked = context;
+    spf_person person = {.person = asked->person};
+    uint32_t place;
+    if (asked->name)
+        SPF_TRY(spf_gallery_find(&person, snapshot->gallery, asked->name, NULL));
+    if (spf_snapshot_find_person(&place, snapshot, person.person) &&
+        (!asked->name || strcmp(snapshot->labels.names[place], person.name) == 0))
+        return against_place(asked, snapshot, place);
+    SPF_TRY(spf_gallery_person(&person, snapshot->gallery, person.person));
+    return SPF_FAIL(SPF_ERR_NOT_FOUND, "%s has no photo of \"%s\"",
+                    spf_store_label(snapshot->gallery->store), person.name);
 }
 
 spf_status spf_gallery_identify(spf_answer *out, spf_gallery *gallery, spf_face *const *faces,
@@ -60,10 +77,8 @@ spf_status spf_gallery_identify(spf_answer *out, spf_gallery *gallery, spf_face 
     SPF_REQUIRE(gallery && (faces || count == 0));
     for (size_t i = 0; i < count; i++)
         SPF_REQUIRE(faces[i]);
-    question asked = {
-        out,
-        {(const spf_face *const *)faces, count, options, .preset = SPF_IDENTIFY_FALSE_MATCH},
-        ""};
+    question asked = {out, .request = {(const spf_face *const *)faces, count, options,
+                                       .preset = SPF_IDENTIFY_FALSE_MATCH}};
     return spf_snapshot_use(gallery, among_everybody, &asked);
 }
 
@@ -73,8 +88,8 @@ spf_status spf_gallery_explain(spf_explanation *out, spf_gallery *gallery, const
     SPF_REQUIRE(out);
     *out = (spf_explanation){0};
     SPF_REQUIRE(gallery && face);
-    question asked = {
-        &out->answer, {&face, 1, options, SPF_IDENTIFY_FALSE_MATCH, .explanation = out}, ""};
+    question asked = {&out->answer,
+                      .request = {&face, 1, options, SPF_IDENTIFY_FALSE_MATCH, .explanation = out}};
     return spf_snapshot_use(gallery, among_everybody, &asked);
 }
 
@@ -84,7 +99,16 @@ spf_status spf_gallery_verify(spf_answer *out, spf_gallery *gallery, const char 
     SPF_REQUIRE(out);
     *out = (spf_answer){0};
     SPF_REQUIRE(gallery && name && face);
-    question asked = {out, {&face, 1, options, .preset = SPF_VERIFY_FALSE_MATCH}, ""};
-    SPF_TRY(spf_name_normalise(asked.name, name));
+    question asked = {out, {&face, 1, options, .preset = SPF_VERIFY_FALSE_MATCH}, name, 0};
+    return spf_snapshot_use(gallery, against_one, &asked);
+}
+
+spf_status spf_gallery_verify_person(spf_answer *out, spf_gallery *gallery, int64_t person,
+                                     const spf_face *face, const spf_search_options *options)
+{
+    SPF_REQUIRE(out);
+    *out = (spf_answer){0};
+    SPF_REQUIRE(gallery && face);
+    question asked = {out, {&face, 1, options, .preset = SPF_VERIFY_FALSE_MATCH}, NULL, person};
     return spf_snapshot_use(gallery, against_one, &asked);
 }

@@ -1,173 +1,118 @@
-/* Loading a gallery for searching. Codes are read at once and details as searches ask for them.
- * Whatever is missing, out of date, damaged or another method's is derived from the faces instead.
- */
+/* Each search reads the gallery's revision, and takes the latest snapshot if that has the same.
+ * Otherwise it makes the next one, while searches under way keep theirs. */
 #include "gallery/snapshot.h"
-
-#include <string.h>
 
 #include "core/error.h"
 #include "core/util.h"
-#include "gallery/face_record.h"
-#include "gallery/templates.h"
 
-/* Copies each stored detail, or reads the face that it must be derived from. */
-static spf_status read_stored(uint8_t *const *out, spf_face **faces, const spf_snapshot *snapshot,
-                              const uint32_t *photos, size_t count)
-{
-    spf_store *store = snapshot->gallery->store;
-    for (size_t i = 0; i < count; i++) {
-        int64_t id = snapshot->census.photo_id[photos[i]];
-        spf_span detail;
-        spf_status status =
-            spf_template_get(&detail, store, snapshot->index.method, SPF_RECORD_DETAIL, id);
-        if (status == SPF_OK)
-            memcpy(out[i], detail.data, detail.size);
-        else
-            SPF_TRY(status == SPF_ERR_DAMAGED ? spf_face_fetch(&faces[i], store, id) : status);
-    }
-    return SPF_OK;
-}
+enum { MOST_RUNS = 8 };
 
-static spf_status derive_detail(void *detail, const spf_method *method, const spf_face *face)
-{
-    void *code = spf_alloc(1, method->code_size);
-    spf_status status = code ? spf_method_describe(code, detail, method, face) : SPF_FAIL_MEMORY();
-    free(code);
-    return status;
-}
-
-/* A photo's records never change, so they may be read from a later revision. */
-static spf_status read_details(uint8_t *const *out, void *context, const uint32_t *photos,
-                               size_t count)
-{
-    const spf_snapshot *snapshot = context;
-    spf_face *faces[SPF_FETCH_BATCH] = {0};
-    spf_transaction transaction;
-    SPF_TRY(spf_transaction_begin(&transaction, snapshot->gallery, false));
-    spf_status status =
-        spf_transaction_end(&transaction, read_stored(out, faces, snapshot, photos, count));
-    for (size_t i = 0; i < count; i++) {
-        if (status == SPF_OK && faces[i])
-            status = derive_detail(out[i], snapshot->index.method, faces[i]);
-        spf_face_free(faces[i]);
-    }
-    return status;
-}
-
-typedef struct code_loading {
+typedef struct acquisition {
+    spf_gallery *gallery;
+    uint64_t snapshots_made; /* before the transaction began */
     spf_snapshot *snapshot;
-    bool *loaded;
-} code_loading;
+} acquisition;
 
-static void load_code(void *context, int64_t id, spf_span code)
+/* Takes the latest snapshot, and tells whether it has that revision. */
+static bool take_latest(acquisition *job, int64_t revision)
 {
-    code_loading *job = context;
-    spf_index *index = &job->snapshot->index;
-    uint32_t photo;
-    if (code.size != index->method->code_size ||
-        !spf_census_find_photo(&photo, &job->snapshot->census, id))
-        return;
-    memcpy(index->codes + photo * code.size, code.data, code.size);
-    job->loaded[photo] = true;
+    spf_snapshot_release(job->snapshot);
+    pthread_mutex_lock(&job->gallery->lock);
+    job->snapshot = job->gallery->latest;
+    if (job->snapshot)
+        job->snapshot->holders++;
+    pthread_mutex_unlock(&job->gallery->lock);
+    return job->snapshot && job->snapshot->settings.revision == revision;
 }
 
-static spf_status load_codes(spf_snapshot *snapshot, spf_store *store)
+static void publish(spf_gallery *gallery, spf_snapshot *snapshot)
 {
-    spf_index *index = &snapshot->index;
-    const spf_face_source *faces = &snapshot->census.faces;
-    SPF_TRY(spf_index_reserve(index, faces));
-    code_loading job = {snapshot, spf_zalloc(faces->photos, sizeof *job.loaded)};
-    if (!job.loaded)
-        return SPF_FAIL_MEMORY();
-    spf_status status =
-        spf_store_scan(store, spf_template_key(index->method, SPF_RECORD_CODE, 0), load_code, &job);
-    for (size_t photo = 0; photo < faces->photos && status == SPF_OK; photo++)
-        if (!job.loaded[photo])
-            status = spf_index_describe(index, faces, photo);
-    free(job.loaded);
-    return status;
+    snapshot->holders++;
+    pthread_mutex_lock(&gallery->lock);
+    spf_snapshot *earlier = gallery->latest;
+    gallery->latest = snapshot;
+    gallery->snapshots_made++;
+    pthread_mutex_unlock(&gallery->lock);
+    spf_snapshot_release(earlier);
 }
 
-static spf_status load(spf_snapshot *snapshot, const spf_transaction *transaction)
+static spf_status update(acquisition *job, spf_transaction *transaction)
 {
-    const spf_gallery *gallery = snapshot->gallery;
-    const spf_settings *settings = &transaction->settings;
-    spf_index *index = &snapshot->index;
-    SPF_TRY(spf_census_take(&snapshot->census, transaction->store));
-    SPF_TRY(*gallery->method
-                ? spf_method_create(&index->method, gallery->method, gallery->runtime.isa)
-                : spf_transaction_method(&index->method, transaction));
-    if (spf_method_is_kind(index->method, settings->method) &&
-        settings->calibrated == index->method->class->info.version)
-        snapshot->site = (spf_correction){settings->factor, settings->false_match};
-
-    if (spf_templates_current(settings, index->method)) {
-        spf_status status = spf_templates_load_basis(index->method, transaction->store);
-        if (status != SPF_ERR_DAMAGED)
-            return status == SPF_OK ? load_codes(snapshot, transaction->store) : status;
+    spf_gallery *gallery = job->gallery;
+    if (take_latest(job, transaction->settings.revision))
+        return SPF_OK;
+    spf_snapshot *earlier = job->snapshot;
+    if (earlier && job->snapshots_made != gallery->snapshots_made &&
+        earlier->settings.sequence > transaction->settings.sequence) {
+        job->snapshots_made = gallery->snapshots_made;
+        transaction->connection->again = true; /* another thread has seen a later state */
+        return SPF_FAIL(SPF_ERR_IO, "%s changes too fast to be read", transaction->label);
     }
-    return spf_index_derive(index, &snapshot->census.faces, &gallery->runtime);
-}
-
-static spf_status renew(spf_gallery *gallery, const spf_transaction *transaction)
-{
-    spf_snapshot_release(gallery->latest);
-    gallery->latest = NULL;
-    spf_snapshot *snapshot = malloc(sizeof *snapshot);
-    if (!snapshot)
-        return SPF_FAIL_MEMORY();
-    *snapshot = (spf_snapshot){1, gallery, transaction->settings.revision,
-                               .index = {.read_details = read_details, .context = snapshot}};
-    spf_status status = load(snapshot, transaction);
+    spf_status status = spf_snapshot_load(&job->snapshot, gallery, transaction, earlier);
     if (status == SPF_OK)
-        gallery->latest = snapshot;
-    else
-        spf_snapshot_release(snapshot);
+        publish(gallery, job->snapshot);
+    spf_snapshot_release(earlier);
     return status;
 }
 
-/* *out may need releasing also after a failure. */
-static spf_status acquire(spf_snapshot **out, spf_gallery *gallery)
+static spf_status acquire(spf_transaction *transaction, void *context)
 {
-    spf_transaction transaction;
-    SPF_TRY(spf_transaction_begin(&transaction, gallery, false));
-    bool current = gallery->latest && gallery->latest->revision == transaction.settings.revision;
-    spf_status status = current ? SPF_OK : renew(gallery, &transaction);
-    *out = gallery->latest;
-    if (*out)
-        (*out)->holders++;
-    return spf_transaction_end(&transaction, status);
+    acquisition *job = context;
+    if (take_latest(job, transaction->settings.revision))
+        return SPF_OK;
+    if (pthread_mutex_lock(&job->gallery->updating) != 0)
+        return SPF_FAIL(SPF_ERR_ARGUMENT,
+                        "%s cannot be searched by a callback while it is being loaded",
+                        transaction->label);
+    spf_status status = update(job, transaction);
+    pthread_mutex_unlock(&job->gallery->updating);
+    return status;
 }
 
-static bool has_changed(spf_gallery *gallery, int64_t revision)
-{
-    spf_transaction transaction;
-    return spf_transaction_begin(&transaction, gallery, false) == SPF_OK &&
-           spf_transaction_end(&transaction, SPF_OK) == SPF_OK &&
-           transaction.settings.revision != revision;
-}
-
+/* On running again it keeps the first failure's message, unless something has changed. */
 spf_status spf_snapshot_use(spf_gallery *gallery, spf_snapshot_fn *work, void *context)
 {
-    spf_status status;
-    bool again;
-    do {
-        spf_snapshot *snapshot = NULL;
-        status = acquire(&snapshot, gallery);
-        if (status == SPF_OK)
-            status = work(context, snapshot);
-        again = snapshot && (status == SPF_ERR_DAMAGED || status == SPF_ERR_NOT_FOUND) &&
-                has_changed(gallery, snapshot->revision);
-        spf_snapshot_release(snapshot);
-    } while (again);
+    acquisition job = {.gallery = gallery};
+    spf_status status = SPF_OK;
+    char message[SPF_ERROR_SIZE];
+    int64_t failed_revision = -1;
+    for (int run = 0; run < MOST_RUNS; run++) {
+        job.snapshots_made = gallery->snapshots_made;
+        spf_status acquired = spf_gallery_read(gallery, acquire, &job);
+        if (acquired != SPF_OK || job.snapshot->settings.revision == failed_revision) {
+            status = acquired != SPF_OK ? acquired : SPF_FAIL(status, "%s", message);
+            break;
+        }
+        status = work(context, job.snapshot);
+        if (status != SPF_ERR_NOT_FOUND && status != SPF_ERR_DAMAGED)
+            break;
+        failed_revision = job.snapshot->settings.revision;
+        memcpy(message, spf_last_error(), sizeof message);
+    }
+    spf_snapshot_release(job.snapshot);
     return status;
 }
 
-void spf_snapshot_release(spf_snapshot *snapshot)
+bool spf_snapshot_find_person(uint32_t *out, const spf_snapshot *snapshot, int64_t person)
 {
-    if (!snapshot || --snapshot->holders > 0)
-        return;
-    spf_index_clear(&snapshot->index);
-    spf_census_clear(&snapshot->census);
-    free(snapshot);
+    const spf_roster *roster = &snapshot->roster;
+    for (*out = (uint32_t)roster->people; (*out)-- > 0;)
+        if (roster->numbers[*out] == person)
+            return !spf_roster_removed(roster, *out);
+    return false;
+}
+
+uint32_t *spf_snapshot_photos(const spf_snapshot *snapshot)
+{
+    const spf_roster *roster = &snapshot->roster;
+    uint32_t *places = spf_zalloc(snapshot->photos, sizeof *places);
+    for (uint32_t photo = 0, count = 0; places && photo < roster->photos; photo++)
+        if (!spf_roster_removed(roster, roster->person[photo]))
+            places[count++] = photo;
+    return places;
+}
+
+spf_status spf_snapshot_face(spf_face **out, const spf_snapshot *snapshot, uint32_t photo)
+{
+    return spf_gallery_face(out, snapshot->gallery, snapshot->labels.photos[photo]);
 }

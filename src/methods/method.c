@@ -43,11 +43,6 @@ static bool is_named(const spf_method_class *class, const char *spec)
     return strlen(class->info.name) == length && strncasecmp(class->info.name, spec, length) == 0;
 }
 
-bool spf_method_is_kind(const spf_method *method, const char *spec)
-{
-    return is_named(method->class, spec);
-}
-
 static spf_status find_class(const spf_method_class **out, const char *name, size_t length)
 {
     for (size_t i = 0; (*out = spf_method_classes[i]); i++)
@@ -84,7 +79,7 @@ spf_status spf_method_parse(spf_method **out, const char *spec, spf_isa isa)
     spf_method *method = spf_alloc(1, head + class->state_size);
     if (!method)
         return SPF_FAIL_MEMORY();
-    *method = (spf_method){.class = class, .isa = spf_isa_resolve(isa)};
+    *method = (spf_method){.holders = 1, .class = class, .isa = spf_isa_resolve(isa)};
     method->state = memset((char *)method + head, 0, class->state_size);
     snprintf(method->spec, sizeof method->spec, "%s", class->info.name);
     spf_status status = spf_options_parse(method->state, method->spec, method->template_spec,
@@ -112,9 +107,17 @@ spf_status spf_method_create(spf_method **out, const char *spec, spf_isa isa)
     return status;
 }
 
+spf_method *spf_method_retain(spf_method *method)
+{
+    method->holders++;
+    return method;
+}
+
 void spf_method_free(spf_method *method)
 {
-    if (method && method->class->release)
+    if (!method || --method->holders > 0)
+        return;
+    if (method->class->release)
         method->class->release(method);
     free(method);
 }

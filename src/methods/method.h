@@ -103,6 +103,7 @@ enum {
 };
 
 struct spf_method {
+    atomic_uint holders;
     const spf_method_class *class;
     char spec[SPF_SPEC_SIZE]; /* one spelling: the options that differ from their presets */
     char template_spec[SPF_SPEC_SIZE]; /* the same without options that do not shape a template */
@@ -126,10 +127,10 @@ spf_status spf_method_create(spf_method **out, const char *spec, spf_isa isa);
 
 /* Loads nothing, so the result tells only its class and specs. */
 spf_status spf_method_parse(spf_method **out, const char *spec, spf_isa isa);
-void spf_method_free(spf_method *method);
 
-/* Whether a normalised spec names the same method, whatever its options. */
-bool spf_method_is_kind(const spf_method *method, const char *spec);
+/* Shares a method: it lives until each holder has called spf_method_free(). */
+spf_method *spf_method_retain(spf_method *method);
+void spf_method_free(spf_method *method);
 
 /* Gives a fitted method a stored basis. */
 spf_status spf_method_load(spf_method *method, const void *basis, size_t size);

@@ -18,11 +18,13 @@ struct spf_roster {
 
     /* Points details[i] at the detail of photos[i], for at most SPF_FETCH_BATCH photos. What is not
      * in memory is read into `scratch`: aligned room for `count` details, which need not be touched
-     * beforehand. That takes far longer than comparing codes. */
+     * beforehand. That takes far longer than comparing codes. SPF_ERR_NOT_FOUND: one has been
+     * removed since. */
     spf_status (*fetch)(const void **details, uint8_t *scratch, const spf_roster *roster,
                         const uint32_t *photos, size_t count);
     void *context;
     uint32_t offset; /* for fetch: photo 0's number in the context */
+    void *reader;    /* for fetch: where details that are not in memory come from */
 
     const uint32_t *numbers; /* [people]: their lasting numbers; NULL if those ascend */
     const uint64_t *removed; /* a bit for each person; NULL for none */

@@ -39,7 +39,8 @@ void spf_answers_exclude_twins(spf_answer *answers, size_t count)
     for (size_t i = 0; answers && i < count; i++)
         for (size_t j = 0; j < i && answers[i].verdict == SPF_MATCH; j++) {
             const spf_candidate *earlier = answers[j].candidates, *later = answers[i].candidates;
-            if (answers[j].verdict != SPF_MATCH || strcmp(earlier->name, later->name) != 0)
+            if (answers[j].verdict != SPF_MATCH || earlier->person != later->person ||
+                strcmp(earlier->name, later->name) != 0)
                 continue;
             spf_answer *worse = &answers[later->score > earlier->score ? j : i];
             worse->verdict = SPF_UNKNOWN;
@@ -47,16 +48,19 @@ void spf_answers_exclude_twins(spf_answer *answers, size_t count)
         }
 }
 
-spf_candidate spf_legend_candidate(spf_legend legend, spf_hit hit)
+spf_candidate spf_labels_candidate(spf_labels labels, spf_hit hit)
 {
-    spf_candidate candidate = {.score = hit.score, .photo = legend.photos[hit.photo]};
-    snprintf(candidate.name, sizeof candidate.name, "%s", legend.names[hit.person]);
+    const char *name = labels.names[hit.person];
+    spf_candidate candidate = {
+        .score = hit.score, .photo = labels.photos[hit.photo], .person = labels.people[hit.person]};
+    snprintf(candidate.name, sizeof candidate.name, "%s", name);
+    snprintf(candidate.id, sizeof candidate.id, "%s", name + strlen(name) + 1);
     return candidate;
 }
 
 typedef struct job {
     spf_answer *answers;
-    const spf_inquiry *inquiry;
+    const spf_request *request;
     const spf_method *method;
     const spf_roster *roster;
     spf_rule rule;
@@ -66,14 +70,14 @@ typedef struct job {
 static spf_status ask(spf_face **face, spf_query *query, void *context, size_t index)
 {
     (void)query;
-    *face = spf_face_retain(((job *)context)->inquiry->faces[index]);
+    *face = spf_face_retain(((job *)context)->request->faces[index]);
     return SPF_OK;
 }
 
 static spf_status tell(void *context, size_t index, const spf_query *query)
 {
     const job *work = context;
-    const spf_inquiry *inquiry = work->inquiry;
+    const spf_request *request = work->request;
     spf_answer *answer = &work->answers[index];
     *answer = spf_decide(&work->rule, query);
     size_t wanted = SPF_MAX(work->top, query->contested ? 2U : 1U);
@@ -83,29 +87,29 @@ static spf_status tell(void *context, size_t index, const spf_query *query)
         return SPF_FAIL_MEMORY();
     for (; answer->count < count; answer->count++)
         answer->candidates[answer->count] =
-            spf_legend_candidate(inquiry->legend, query->ranking.hits[answer->count]);
+            spf_labels_candidate(request->labels, query->ranking.hits[answer->count]);
 
-    if (!inquiry->explanation || !work->method->class->explain || count == 0)
+    if (!request->explanation || !work->method->class->explain || count == 0)
         return SPF_OK;
     spf_query listed = *query;
     listed.ranking.count = count;
-    return work->method->class->explain(inquiry->explanation, work->method, work->roster, &listed,
-                                        inquiry->faces[index]);
+    return work->method->class->explain(request->explanation, work->method, work->roster, &listed,
+                                        request->faces[index]);
 }
 
-spf_status spf_inquiry_answer(spf_answer *out, const spf_inquiry *inquiry, const spf_method *method,
+spf_status spf_request_answer(spf_answer *out, const spf_request *request, const spf_method *method,
                               const spf_roster *roster, const spf_runtime *runtime)
 {
-    spf_search_options options = inquiry->options ? *inquiry->options : spf_search_defaults();
-    job work = {out, inquiry, method, roster, .top = options.top};
-    SPF_TRY(spf_rule_make(&work.rule, method, options.false_match, inquiry->preset));
+    spf_search_options options = request->options ? *request->options : spf_search_defaults();
+    job work = {out, request, method, roster, .top = options.top};
+    SPF_TRY(spf_rule_make(&work.rule, method, options.false_match, request->preset));
     work.rule.closed_set = options.closed_set;
-    work.rule.site = inquiry->site;
-    for (size_t i = 0; i < inquiry->count; i++)
+    work.rule.site = request->site;
+    for (size_t i = 0; i < request->count; i++)
         out[i] = (spf_answer){0};
-    spf_batch batch = {inquiry->count, SPF_MAX(options.top, 2U), ask, tell, &work};
+    spf_batch batch = {request->count, SPF_MAX(options.top, 2U), ask, tell, &work};
     spf_status status = spf_batch_run(&batch, method, roster, runtime);
     if (status != SPF_OK)
-        spf_answers_clear(out, inquiry->count);
+        spf_answers_clear(out, request->count);
     return status;
 }

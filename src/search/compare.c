@@ -17,14 +17,14 @@ spf_status spf_compare(spf_answer *out, const char *method, const spf_face *a, c
     *out = (spf_answer){0};
     SPF_REQUIRE(a && b);
     spf_face_source enrolled = {1, 1, (uint32_t[]){0}, read_only_face, &a};
-    spf_inquiry inquiry = {&b, 1, options, SPF_VERIFY_FALSE_MATCH,
-                           .legend = {(char *[]){""}, (int64_t[]){0}}};
+    spf_request request = {&b, 1, options, SPF_VERIFY_FALSE_MATCH,
+                           .labels = {(const char *[]){"\0"}, (uint32_t[]){0}, (uint32_t[]){0}}};
     spf_index index = {0};
     spf_status status = spf_method_create(&index.method, method, SPF_ISA_BEST);
     if (status == SPF_OK)
         status = spf_index_derive(&index, &enrolled, NULL);
     if (status == SPF_OK)
-        status = spf_inquiry_answer(out, &inquiry, index.method, &index.roster, NULL);
+        status = spf_request_answer(out, &request, index.method, &index.roster, NULL);
     spf_index_clear(&index);
     return status;
 }

@@ -53,7 +53,7 @@ static spf_status fetch(const void **details, uint8_t *scratch, const spf_roster
         misses[missed].place = i;
         misses[missed++].room = room;
     }
-    spf_status status = missed ? index->read_details(into, index->context, wanted, missed) : SPF_OK;
+    spf_status status = missed ? index->read_details(into, roster->reader, wanted, missed) : SPF_OK;
     for (size_t i = 0; i < missed; i++)
         if (status == SPF_OK && misses[i].room)
             details[misses[i].place] = keep(index, wanted[i], misses[i].room);
@@ -62,20 +62,27 @@ static spf_status fetch(const void **details, uint8_t *scratch, const spf_roster
     return status;
 }
 
+spf_status spf_index_allocate(spf_index *index, size_t people, size_t photos)
+{
+    bool has_details = index->method->detail_size > 0;
+    index->person = spf_alloc(photos, sizeof *index->person);
+    index->first = spf_zalloc(people + 1, sizeof *index->first);
+    index->codes = spf_alloc(photos, index->method->code_size);
+    index->details = has_details ? spf_zalloc(photos, sizeof *index->details) : NULL;
+    if (!index->person || !index->first || !index->codes || (has_details && !index->details))
+        return SPF_FAIL_MEMORY();
+    index->roster = (spf_roster){people,       photos, index->person,   index->first,
+                                 index->codes, fetch,  .context = index};
+    return SPF_OK;
+}
+
 spf_status spf_index_reserve(spf_index *index, const spf_face_source *faces)
 {
-    index->person = spf_alloc(faces->photos, sizeof *index->person);
-    index->first = spf_zalloc(faces->people + 1, sizeof *index->first);
-    index->codes = spf_alloc(faces->photos, index->method->code_size);
-    index->details = spf_zalloc(faces->photos, sizeof *index->details);
-    if (!index->person || !index->first || !index->codes || !index->details)
-        return SPF_FAIL_MEMORY();
+    SPF_TRY(spf_index_allocate(index, faces->people, faces->photos));
     for (uint32_t photo = 0; photo < faces->photos; photo++) {
         index->person[photo] = faces->person[photo];
         index->first[faces->person[photo] + 1] = photo + 1;
     }
-    index->roster = (spf_roster){faces->people, faces->photos, index->person,   index->first,
-                                 index->codes,  fetch,         .context = index};
     return SPF_OK;
 }
 
@@ -121,7 +128,7 @@ spf_status spf_index_derive(spf_index *index, const spf_face_source *faces,
 
 void spf_index_clear(spf_index *index)
 {
-    for (size_t photo = 0; photo < index->roster.photos; photo++)
+    for (size_t photo = 0; index->details && photo < index->roster.photos; photo++)
         free(index->details[photo]);
     free(index->details);
     free(index->codes);

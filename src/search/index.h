@@ -11,17 +11,21 @@ typedef struct spf_index {
     uint32_t *person, *first;
     uint8_t *codes;
 
-    /* Details are kept as they come by, and never dropped, so readers need no lock. */
+    /* Details are kept as they come by, and never dropped, so readers need no lock. NULL for a
+     * method that has none. */
     _Atomic(void *) *details;
     atomic_size_t details_kept;
 
-    /* Optional. With it, only a fixed amount of details is kept, and this writes the others. */
-    spf_status (*read_details)(uint8_t *const *out, void *context, const uint32_t *photos,
+    /* Optional. With it, only a fixed amount of details is kept, and this writes the others. It is
+     * given the roster's `reader`. */
+    spf_status (*read_details)(uint8_t *const *out, void *reader, const uint32_t *photos,
                                size_t count);
-    void *context;
 } spf_index;
 
-/* Makes room for the faces' templates. The method's sizes must be final. */
+/* Makes room for so many, whom the roster then counts. The method's sizes must be final. */
+spf_status spf_index_allocate(spf_index *index, size_t people, size_t photos);
+
+/* The same for the faces, and notes whose they are. */
 spf_status spf_index_reserve(spf_index *index, const spf_face_source *faces);
 
 /* Writes one photo's template. Different photos may be written on different threads. */

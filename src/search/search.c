@@ -105,13 +105,33 @@ static void finish_person(matching *job)
     job->holding = false;
 }
 
+/* A photo that has been removed since the search began is dropped from the queue. */
+static spf_status fetch_queue(const void **details, matching *job)
+{
+    const spf_roster *roster = job->work->roster;
+    uint8_t *scratch = job->work->scratch;
+    spf_status status = roster->fetch(details, scratch, roster, job->queue, job->queued);
+    if (status != SPF_ERR_NOT_FOUND)
+        return status;
+    size_t kept = 0, size = job->work->method->detail_size;
+    for (size_t i = 0; i < job->queued; i++) {
+        status = roster->fetch(&details[kept], scratch + kept * size, roster, &job->queue[i], 1);
+        if (status == SPF_OK)
+            job->queue[kept++] = job->queue[i];
+        else if (status != SPF_ERR_NOT_FOUND)
+            return status;
+    }
+    job->queued = kept;
+    return kept > 0 || job->holding ? SPF_OK : status;
+}
+
 static spf_status match_queue(matching *job)
 {
     const spf_method *method = job->work->method;
     const spf_roster *roster = job->work->roster;
     const void *details[SPF_FETCH_BATCH] = {0};
     if (method->detail_size)
-        SPF_TRY(roster->fetch(details, job->work->scratch, roster, job->queue, job->queued));
+        SPF_TRY(fetch_queue(details, job));
     for (size_t i = 0; i < job->queued; i++) {
         uint32_t photo = job->queue[i];
         spf_pair_score pair = method->class->match(

@@ -12,7 +12,7 @@ static void each_kind_of_input_gives_names(void **state)
     shell(0, "printf 'path,name\\npictures/1.pgm,Di\\n' > lists/a.csv\n"
              "printf 'pictures/2.pgm;7\\n' > lists/opencv.txt; echo notes > tree/.DS_Store\n"
              "spectroface enroll g.db tree flat lists/a.csv lists/opencv.txt Fay.pgm --cropped");
-    shell(0, "spectroface list g.db --format csv");
+    shell(0, "spectroface list g.db --format csv | cut -d, -f1,2");
     assert_string_equal(printed.out, "name,photos\np1,2\np2,2\nCy,1\nDi,1\n7,1\nFay,1\n");
     shell(0, "stat -c %%a g.db");
     assert_string_equal(printed.out, "600\n");
@@ -37,7 +37,7 @@ static void a_glob_over_peoples_folders_does_not_mix_them(void **state)
     write_crop("may/1001.pgm", 4, 0);
     write_crop("june/ann.pgm", 3, 1);
     shell(0, "spectroface enroll g.db may june");
-    shell(0, "spectroface list g.db --format csv");
+    shell(0, "spectroface list g.db --format csv | cut -d, -f1,2");
     assert_string_equal(printed.out, "name,photos\nboth,4\n1001,1\nann,2\n");
 }
 
@@ -50,7 +50,7 @@ static void a_photo_is_enrolled_once_under_either_spelling(void **state)
     assert_row(0, "name", "Zoë");
     shell(0, "spectroface enroll g.db a.pgm --name Zoë --format jsonl");
     assert_row(0, "status", "unchanged");
-    shell(0, "spectroface list g.db --format csv");
+    shell(0, "spectroface list g.db --format csv | cut -d, -f1,2");
     assert_string_equal(printed.out, "name,photos\nZoë,1\n");
 }
 

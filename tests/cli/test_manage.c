@@ -11,7 +11,7 @@ static void enrol_three(void)
 
 static void assert_people(const char *lines)
 {
-    shell(0, "spectroface list g.db --format csv | tail -n +2");
+    shell(0, "spectroface list g.db --format csv | tail -n +2 | cut -d, -f1,2");
     assert_string_equal(printed.out, lines);
 }
 
@@ -61,6 +61,45 @@ static void rename_merges_only_when_asked(void **state)
     assert_people("Zoë,2\np2,2\np3,2\n");
     shell(0, "spectroface rename g.db p2 Zoë --merge");
     assert_people("Zoë,4\np3,2\n");
+}
+
+static void namesakes_are_told_apart_by_id_or_number(void **state)
+{
+    (void)state;
+    enrol_three();
+    shell(0, "spectroface rename g.db p1 'John Smith'");
+    shell(0, "spectroface rename g.db p2 'John Smith' --new-id 007 --format jsonl");
+    assert_row(0, "id", "007");
+    shell(2, "spectroface rename g.db p3 --new-id 007");
+    shell(2, "spectroface remove g.db 'John Smith'");
+    assert_has(printed.err, "person 1 with no id, person 2 with id 007");
+    shell(2, "spectroface verify g.db 'John Smith' in/p2/0.pgm");
+    shell(2, "spectroface list g.db 'jon smith'");
+    assert_has(printed.err, "did you mean \"John Smith\"?");
+    shell(2, "spectroface list g.db --id 7");
+    shell(2, "spectroface list g.db p3 --id 007");
+    shell(0, "spectroface verify g.db --id 007 in/p2/0.pgm");
+    shell(1, "spectroface verify g.db --person 1 in/p2/0.pgm");
+    shell(0, "spectroface identify g.db in/p1/0.pgm in/p2/0.pgm --format jsonl");
+    assert_has(printed.out, "\"reason\":null,\"id\":null}\n");
+    assert_row(1, "id", "007");
+    shell(0, "spectroface rename g.db --id 007 --new-id badge-4711; grep -q badge-4711 g.db");
+    shell(0, "spectroface remove g.db --id badge-4711");
+    shell(1, "grep badge-4711 g.db*");
+    assert_people("John Smith,2\np3,2\n");
+}
+
+static void copy_makes_a_private_backup_and_overwrites_nothing(void **state)
+{
+    (void)state;
+    enrol_three();
+    shell(0, "umask 0; spectroface copy g.db backup.db > /dev/null; stat -c %%a backup.db*");
+    assert_string_equal(printed.out, "600\n");
+    shell(0, "spectroface remove g.db p1; cp g.db before");
+    shell(2, "spectroface copy backup.db g.db");
+    assert_has(printed.err, "g.db exists");
+    shell(0, "cmp g.db before; mv backup.db g.db; spectroface info g.db --check");
+    assert_people("p1,2\np2,2\np3,2\n");
 }
 
 static void rebuild_changes_the_method_without_the_photos(void **state)
@@ -185,6 +224,8 @@ int main(void)
         program_test(remove_erases_people_and_goes_on_past_a_wrong_name),
         program_test(one_photo_can_be_removed_by_its_number),
         program_test(rename_merges_only_when_asked),
+        program_test(namesakes_are_told_apart_by_id_or_number),
+        program_test(copy_makes_a_private_backup_and_overwrites_nothing),
         program_test(rebuild_changes_the_method_without_the_photos),
         program_test(calibrate_is_stored_and_reports_its_cost),
         program_test(check_notices_damage),

@@ -12,8 +12,8 @@ static void names_in_any_script_survive_every_format(void **state)
     for (size_t i = 0; i < SPF_COUNT(names); i++)
         assert_row(i, "name", names[i]);
     shell(0, "spectroface list 名簿.db --format csv");
-    assert_string_equal(printed.out,
-                        "name,photos\nZoë,1\n山田 太郎,1\n\"Lee, \"\"Ann\"\"\",1\nمحمد,1\n");
+    assert_string_equal(printed.out, "name,photos,id,person,consent\nZoë,1,,1,\n山田 "
+                                     "太郎,1,,2,\n\"Lee, \"\"Ann\"\"\",1,,3,\nمحمد,1,,4,\n");
     shell(0, "spectroface list 名簿.db");
     assert_string_equal(printed.out, "NAME        PHOTOS\n"
                                      "Zoë         1\n"
@@ -31,7 +31,9 @@ static void formulas_stay_text_in_csv(void **state)
     write_crop("-b.pgm", 4, 0);
     shell(0, "spectroface enroll --cropped --method pca -- g.db =1+1.pgm @sum.pgm +a.pgm -b.pgm");
     shell(0, "spectroface list g.db --format csv");
-    assert_string_equal(printed.out, "name,photos\n'=1+1,1\n'@sum,1\n'+a,1\n'-b,1\n");
+    assert_string_equal(
+        printed.out,
+        "name,photos,id,person,consent\n'=1+1,1,,1,\n'@sum,1,,2,\n'+a,1,,3,\n'-b,1,,4,\n");
     shell(0, "spectroface identify g.db =1+1.pgm --top 1 --format csv");
     assert_has(printed.out, "\n'=1+1.pgm,nearest,'=1+1,");
     assert_has(printed.out, ",0,0,92,112,'=1+1 ");

@@ -7,7 +7,7 @@
 #include "fuzz.h"
 
 #include "core/util.h"
-#include "gallery/face_record.h"
+#include "face/record.h"
 #include "search/index.h"
 #include "synth/synth.h"
 

@@ -13,7 +13,9 @@ static void note_answers(spf_candidate *out, const char *path)
 
 static void assert_same(spf_candidate got, spf_candidate expected)
 {
+    assert_that(*expected.name && expected.photo > 0);
     assert_string_equal(got.name, expected.name);
+    assert_int_equal(got.photo, expected.photo);
     assert_that(got.score == expected.score);
 }
 

@@ -126,32 +126,30 @@ static void calibration_counts_its_trials_and_refuses_poor_grounds(void **state)
     spf_gallery_close(gallery);
 }
 
-static void set_correction(spf_gallery *gallery, int version, double factor)
+/* `step` 0 is for the gallery's method, and any other for another version of it. */
+static spf_status store_correction(spf_transaction *transaction, void *step)
 {
-    spf_transaction transaction;
-    assert_ok(spf_transaction_begin(&transaction, gallery, true));
-    transaction.settings.calibrated = version;
-    transaction.settings.factor = factor;
-    transaction.settings.false_match = 0.01;
-    transaction.changed = true;
-    assert_ok(spf_transaction_end(&transaction, SPF_OK));
+    spf_method *method;
+    assert_ok(spf_method_create(&method, NULL, SPF_ISA_BEST));
+    transaction->settings.calibrated = spf_method_stamp(method) + *(uint64_t *)step;
+    transaction->settings.for_searches = (spf_correction){3, 0.01};
+    spf_method_free(method);
+    return SPF_OK;
 }
 
 static void a_correction_follows_the_gallerys_size_and_lapses_with_the_version(void **state)
 {
     (void)state;
-    spf_method_info method;
-    assert_ok(spf_method_check(&method, NULL));
     spf_gallery *plain = test_open(NULL, SPF_OPEN_CREATE, NULL);
     spf_gallery *site = test_open(NULL, SPF_OPEN_CREATE, NULL);
     spf_face *face = test_face(0, 1);
-    set_correction(site, method.version, 3);
+    assert_ok(spf_gallery_write(site, store_correction, &(uint64_t){0}));
     for (size_t people = 2; people <= 20; people += 18) {
         assert_ok(test_enroll(plain, 0, people, 1));
         assert_ok(test_enroll(site, 0, people, 1));
         assert_that(rate_for(site, face) == 3 * rate_for(plain, face));
     }
-    set_correction(site, method.version + 1, 3);
+    assert_ok(spf_gallery_write(site, store_correction, &(uint64_t){1}));
     assert_that(rate_for(site, face) == rate_for(plain, face));
     assert_false(test_describe(site).site_calibrated);
     spf_gallery_close(site);

@@ -2,7 +2,8 @@
 #define _GNU_SOURCE /* NOLINT: for memmem() */
 #include <unistd.h>
 
-#include "gallery/store.h"
+#include "gallery/handle.h"
+#include "store/people.h"
 #include "support/people.h"
 
 enum { PIECE = 32 };
@@ -61,6 +62,7 @@ static void crops_templates_and_bases_are_erased(void **state)
         const char *path = test_scratch("with.db"), *without = test_scratch("without.db");
         test_make_gallery(without, methods[m], 3, 2);
         test_make_gallery(path, methods[m], 4, 2);
+        test_sql(path, "PRAGMA secure_delete = ON; DELETE FROM history"); /* random, and nobody's */
         static piece pieces[1000];
         size_t count = own_pieces(pieces, SPF_COUNT(pieces), path, without);
         assert_that(count > 50 && holds_text(path, test_name(3)));
@@ -80,29 +82,37 @@ static void crops_templates_and_bases_are_erased(void **state)
     }
 }
 
-/* With this many rows, deleting them would leave copies behind as SQLite rebalanced its pages. */
-static void no_name_survives_among_thousands(void **state)
+static spf_status add_and_delete_thousands(spf_transaction *transaction, void *context)
 {
-    (void)state;
+    (void)context;
     enum { PEOPLE = 30000 };
-    const char *path = test_scratch("many.db");
-    spf_store *store;
     spf_random random = {1};
-    assert_ok(spf_store_open(&store, path, SPF_OPEN_CREATE));
-    assert_ok(spf_store_begin(store, true));
     for (int i = 0; i < PEOPLE; i++) {
-        char name[SPF_NAME_SIZE];
-        snprintf(name, sizeof name, "%0*d%s", (int)spf_random_below(&random, 200), i,
-                 i % 5 ? "-gone" : "-kept");
-        assert_ok(spf_store_name_person(store, &(spf_person_row){0}, name));
+        spf_person_row row = {0};
+        const char *fate = i % 5 ? "-gone" : "-kept";
+        snprintf(row.about.name, sizeof row.about.name, "%0*d%s",
+                 (int)spf_random_below(&random, 200), i, fate);
+        snprintf(row.about.id, sizeof row.about.id, "%d%s", i, fate);
+        assert_ok(spf_store_put_person(transaction, &row));
     }
     for (int64_t step = 0; step < PEOPLE; step++) {
         int64_t i = step * 7919 % PEOPLE;
+        spf_person_row row;
+        assert_ok(spf_store_person(&row, transaction, i + 1));
         if (i % 5)
-            assert_ok(spf_store_delete_person(store, i + 1));
+            assert_ok(spf_store_delete_person(transaction, &row));
     }
-    assert_ok(spf_store_end(store, SPF_OK));
-    spf_store_close(store);
+    return SPF_OK;
+}
+
+/* With this many rows, deleting them would leave copies behind as SQLite rebalanced its pages. */
+static void no_name_or_id_survives_among_thousands(void **state)
+{
+    (void)state;
+    const char *path = test_scratch("many.db");
+    spf_gallery *gallery = test_open(path, SPF_OPEN_CREATE, NULL);
+    assert_ok(spf_gallery_write(gallery, add_and_delete_thousands, NULL));
+    spf_gallery_close(gallery);
     assert_that(holds_text(path, "-kept") && !holds_text(path, "-gone"));
 }
 
@@ -110,7 +120,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(crops_templates_and_bases_are_erased),
-        cmocka_unit_test(no_name_survives_among_thousands),
+        cmocka_unit_test(no_name_or_id_survives_among_thousands),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -72,8 +72,8 @@ static void other_files_are_refused_untouched(void **state)
     test_sql(test_scratch("other.db"), "PRAGMA journal_mode = WAL; CREATE TABLE person(name)");
     assert_refused_untouched(test_scratch("other.db"), "not a Spectroface gallery");
     test_make_gallery(test_scratch("other-newer.db"), NULL, 1, 1);
-    test_sql(test_scratch("other-newer.db"), "PRAGMA user_version = 2");
-    assert_refused_untouched(test_scratch("other-newer.db"), "format 2, from a newer");
+    test_sql(test_scratch("other-newer.db"), "PRAGMA user_version = 3");
+    assert_refused_untouched(test_scratch("other-newer.db"), "format 3, from a newer");
     assert_int_equal(files_like("other*"), 3);
 
     spf_gallery *gallery;

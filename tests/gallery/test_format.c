@@ -54,29 +54,39 @@ static void format_1_opens_whole_and_can_be_changed(void **state)
     spf_gallery_close(gallery);
 }
 
-static spf_settings settings_after(spf_gallery *gallery, int version_step)
+static spf_status outdate_templates(spf_transaction *transaction, void *context)
 {
-    spf_transaction transaction;
-    assert_ok(spf_transaction_begin(&transaction, gallery, true));
-    transaction.settings.derived += version_step;
-    transaction.changed = version_step != 0;
-    assert_ok(spf_transaction_end(&transaction, SPF_OK));
-    return transaction.settings;
+    (void)context;
+    transaction->settings.templates++;
+    return SPF_OK;
+}
+
+static spf_status tell_if_current(spf_transaction *transaction, void *out)
+{
+    spf_method_facts method;
+    assert_ok(spf_gallery_method_facts(&method, &transaction->settings));
+    *(bool *)out = transaction->settings.templates == method.stamp;
+    return SPF_OK;
+}
+
+static bool has_current_templates(spf_gallery *gallery)
+{
+    bool current = false;
+    assert_ok(spf_gallery_read(gallery, tell_if_current, &current));
+    return current;
 }
 
 static void another_versions_templates_are_ignored_and_then_replaced(void **state)
 {
     (void)state;
-    spf_method_info method;
     spf_candidate answers[3];
-    assert_ok(spf_method_check(&method, "elastic"));
     spf_gallery *gallery = open_copy();
-    int other = settings_after(gallery, 1000).derived;
+    assert_ok(spf_gallery_write(gallery, outdate_templates, NULL));
     test_sql(test_scratch("copy.db"), "UPDATE code SET data = NULL");
     assert_whole(gallery, answers);
-    assert_int_equal(settings_after(gallery, 0).derived, other);
+    assert_false(has_current_templates(gallery));
     assert_ok(test_enroll(gallery, 10, 11, 1));
-    assert_int_equal(settings_after(gallery, 0).derived, method.version);
+    assert_true(has_current_templates(gallery));
     assert_ok(spf_gallery_check(gallery));
     spf_gallery_close(gallery);
 }

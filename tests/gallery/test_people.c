@@ -115,24 +115,26 @@ static void the_first_enrolment_sets_the_method_and_only_a_rebuild_changes_it(vo
     spf_gallery_close(gallery);
 }
 
-static void a_long_batch_gives_the_same_file_on_any_threads(void **state)
+static void a_long_batch_gives_the_same_gallery_on_any_threads(void **state)
 {
     (void)state;
-    char *files[2];
-    size_t sizes[2];
+    spf_photo_info *photos[2];
+    spf_candidate found[2];
+    size_t count;
     for (int i = 0; i < 2; i++) {
-        const char *path = test_scratch("threads-%d.db", i);
         spf_gallery *gallery;
         spf_gallery_options options = {SPF_OPEN_CREATE, .runtime.threads = 1 + 2 * i};
-        assert_ok(spf_gallery_open(&gallery, path, &options));
+        assert_ok(spf_gallery_open(&gallery, NULL, &options));
         assert_ok(test_enroll(gallery, 0, 50, 4));
-        assert_int_equal(test_nearest(gallery, test_face(49, 2)).photo, 199);
+        found[i] = test_nearest(gallery, test_face(49, 2));
+        assert_ok(spf_gallery_list(&photos[i], &count, gallery, NULL));
+        assert_that(found[i].photo == 199 && count == 200);
         spf_gallery_close(gallery);
-        files[i] = test_read_file(path, &sizes[i]);
     }
-    assert_that(sizes[0] == sizes[1] && memcmp(files[0], files[1], sizes[0]) == 0);
-    free(files[0]);
-    free(files[1]);
+    assert_memory_equal(photos[0], photos[1], count * sizeof **photos);
+    assert_that(found[0].score == found[1].score);
+    spf_photo_list_free(photos[0]);
+    spf_photo_list_free(photos[1]);
 }
 
 int main(void)
@@ -144,7 +146,7 @@ int main(void)
         cmocka_unit_test(renaming_keeps_the_order_and_merges_only_when_asked),
         cmocka_unit_test(a_person_goes_with_their_last_photo_and_numbers_are_not_reused),
         cmocka_unit_test(the_first_enrolment_sets_the_method_and_only_a_rebuild_changes_it),
-        cmocka_unit_test(a_long_batch_gives_the_same_file_on_any_threads),
+        cmocka_unit_test(a_long_batch_gives_the_same_gallery_on_any_threads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -80,7 +80,11 @@ static void few_trials_never_loosen(void **state)
 static void one_person_is_matched_once_in_a_photo(void **state)
 {
     (void)state;
-    spf_candidate firsts[] = {{"a", 2, 1}, {"b", 1, 2}, {"a", 3, 1}, {"a", 1, 1}, {"b", 9, 2}};
+    spf_candidate firsts[] = {{"a", 2, .person = 1},
+                              {"b", 1, .person = 2},
+                              {"a", 3, .person = 1},
+                              {"a", 1, .person = 1},
+                              {"b", 9, .person = 2}};
     spf_answer answers[5];
     for (size_t i = 0; i < 5; i++)
         answers[i] = (spf_answer){i < 4 ? SPF_MATCH : SPF_UNKNOWN, .count = 1, &firsts[i]};

@@ -29,13 +29,14 @@ static void details_past_the_budget_are_read_each_time(void **state)
 {
     (void)state;
     spf_status outcome = SPF_OK;
-    spf_index index = {.read_details = read_details, .context = &outcome};
+    spf_index index = {.read_details = read_details};
     assert_ok(spf_method_create(&index.method, "spectroface", SPF_ISA_BEST));
     index.method->detail_size = DETAIL;
     spf_face_source faces = {3, PHOTOS, .person = (uint32_t[]){0, 0, 1, 2, 2, 2}};
     assert_ok(spf_index_reserve(&index, &faces));
     assert_memory_equal(index.first, ((uint32_t[]){0, 2, 3, 6}), 4 * sizeof(uint32_t));
 
+    index.roster.reader = &outcome;
     uint8_t *scratch = spf_alloc(4, DETAIL);
     assert_that(scratch);
     assert_fetches(&index.roster, scratch, 4);
