@@ -15,11 +15,11 @@ static void names_in_any_script_survive_every_format(void **state)
     assert_string_equal(printed.out, "name,photos,id,person,consent\nZoë,1,,1,\n山田 "
                                      "太郎,1,,2,\n\"Lee, \"\"Ann\"\"\",1,,3,\nمحمد,1,,4,\n");
     shell(0, "spectroface list 名簿.db");
-    assert_string_equal(printed.out, "NAME        PHOTOS\n"
-                                     "Zoë         1\n"
-                                     "山田 太郎   1\n"
-                                     "Lee, \"Ann\"  1\n"
-                                     "محمد        1\n");
+    assert_string_equal(printed.out, "NAME        PHOTOS  ID  PERSON  CONSENT\n"
+                                     "Zoë         1       -   1       -\n"
+                                     "山田 太郎   1       -   2       -\n"
+                                     "Lee, \"Ann\"  1       -   3       -\n"
+                                     "محمد        1       -   4       -\n");
 }
 
 static void formulas_stay_text_in_csv(void **state)
