@@ -58,7 +58,7 @@ static spf_status find_in_preview(spf_faces *out, const spf_photo *preview, cons
     /* Where the largest is wanted, one of half the size that serves can neither win nor rival it.
      */
     if (find.max_size == 0 && (find.choice == SPF_FACE_LARGEST || find.choice == SPF_FACE_DOMINANT))
-        find.min_size = SPF_MAX(find.min_size, (int)(SERVING_FACE / 2 * preview->scale));
+        find.min_size = SPF_MAX(find.min_size, (int)preview->scale * SERVING_FACE / 2);
     find.upright = false;
     SPF_TRY(find_faces(out, preview, mask, find));
     for (size_t i = 0; i < out->count; i++)

@@ -87,7 +87,8 @@ static void every_way_of_saving_gives_the_same_people(void **state)
             for (size_t i = 0; i < 4; i++)
                 g_string_append_printf(text, quoted ? "\"%s\"%c" : "%s%c",
                                        cells[row][reversed ? 3 - i : i], i < 3 ? separator : '\n');
-            g_string_append_printf(text, PICK(3) ? "" : "%c\n\n", separator);
+            if (PICK(3) == 0)
+                g_string_append_printf(text, "%c\n\n", separator);
         }
         g_string_append(text, !reversed && PICK(2) ? "Total: 2\n" : "");
         g_string_replace(text, "\n", (const char *[]){"\n", "\r\n", "\r"}[PICK(3)], 0);

@@ -168,13 +168,14 @@ static part best_part(const matcher *self)
     part best = AS_NAMED;
     size_t most = 0, count = self->inputs->count;
     for (part part = AS_NAMED; part < PARTS && g_hash_table_size(self->people) > 0; part++) {
-        g_autofree bool *seen = g_new0(bool, count);
+        bool *seen = g_new0(bool, count);
         size_t people = 0;
         for (size_t i = 0; i < count; i++) {
             size_t row = is_photo(self->inputs, i) ? find_by_part(self, i, part).row : no_row;
             if (row < several_rows && !seen[row])
                 people += seen[row] = true;
         }
+        g_free(seen);
         best = people > most ? part : best;
         most = SPF_MAX(people, most);
     }
@@ -241,13 +242,14 @@ static void append_row(const matcher *self, size_t row)
 static void count_unlisted(const matcher *self, size_t count)
 {
     spf_inputs *inputs = self->inputs;
-    g_autofree bool *taken = g_new0(bool, count);
+    bool *taken = g_new0(bool, count);
     for (size_t row = 0; row < count; row++)
         for (size_t i = self->rows[row].first; i != no_row; i = self->next[i])
             taken[i] = true;
     for (size_t i = 0; i < count; i++)
         if (is_photo(inputs, i) && !taken[i] && inputs->unlisted++ == 0)
             inputs->first_unlisted = inputs->items[i].path;
+    g_free(taken);
 }
 
 static void replace_rows(const matcher *self)
@@ -265,8 +267,8 @@ bool spf_match_photos(spf_inputs *inputs)
 {
     g_autoptr(GHashTable) people = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autofree row_photos *rows = g_new(row_photos, inputs->count);
-    g_autofree size_t *next = g_new(size_t, inputs->count);
+    row_photos *rows = g_new(row_photos, inputs->count);
+    size_t *next = g_new(size_t, inputs->count);
     matcher self = {inputs, people, files, rows, next};
     bool lists_decide = index_rows(&self);
     part part = best_part(&self);
@@ -280,5 +282,7 @@ bool spf_match_photos(spf_inputs *inputs)
     }
     if (lists_decide)
         replace_rows(&self);
+    g_free(rows);
+    g_free(next);
     return lists_decide;
 }
