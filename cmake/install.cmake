@@ -39,6 +39,9 @@ install(FILES ${PROJECT_BINARY_DIR}/spectroface-config-version.cmake DESTINATION
 # time. They name libraries rather than packages, which shared linking would need installed.
 file(RELATIVE_PATH pc_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
 set(core_private ${CORE_STATIC_LIBRARIES} ${CMAKE_DL_LIBS} pthread m)
+if(CMAKE_SIZEOF_VOID_P EQUAL 4)
+  list(APPEND core_private atomic)
+endif()
 set(io_private ${IO_STATIC_LIBRARIES} csv)
 foreach(libraries core_private io_private)
   list(TRANSFORM ${libraries} PREPEND -l)

@@ -37,7 +37,7 @@ static spf_status read_count(const cli_option *option, const char *text)
     if (!g_ascii_string_to_unsigned(text, 10, option->low, option->high, &count, NULL))
         return CLI_FAIL(SPF_ERR_ARGUMENT, "--%s takes a whole number from %zu to %zu, not \"%s\"",
                         option->name, option->low, option->high, text);
-    *(size_t *)option->target = count;
+    *(size_t *)option->target = (size_t)count;
     return SPF_OK;
 }
 

@@ -21,12 +21,12 @@ unpack_libraries() {
     mkdir -p "$build"/apt/{lists,archives}/partial "$root"
     armhf_apt update
     # shellcheck disable=SC2086 # one word for each package
-    armhf_apt install --download-only --no-install-recommends -y $packages
+    armhf_apt install --download-only --no-install-recommends -y libatomic1 $packages
     find "$build/apt/archives" -name '*.deb' \( -name 'lib*' -o -name '*-dev_*' -o -name 'zlib*' \
         -o -name 'shared-mime-info*' \) -print0 | xargs -0 -I{} dpkg-deb --extract {} "$root"
     find "$root" -lname '/*' -printf "$root%l\0%p\0" | xargs -0 -n 2 ln -sfn
-    # Debian makes this link as it installs.
-    ln -sf "$root"/usr/include/*/openblas-pthread/cblas.h "$root/usr/include/"
+    # Debian makes these links as it installs.
+    ln -sf "$root"/usr/include/*/openblas-pthread/*.h "$root/usr/include/"
     rm -r "$build/apt"
     echo "$packages" >"$root/packages"
 }
