@@ -13,11 +13,13 @@
 #ifndef SPECTROFACE_H
 #define SPECTROFACE_H
 
+#include <spectroface/attendance.h>
 #include <spectroface/base.h>
 #include <spectroface/eval.h>
 #include <spectroface/extractor.h>
 #include <spectroface/face.h>
 #include <spectroface/gallery.h>
+#include <spectroface/keys.h>
 #include <spectroface/method.h>
 #include <spectroface/models.h>
 #include <spectroface/search.h>
