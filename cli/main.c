@@ -54,6 +54,7 @@ static bool asks_for_help(const char *word)
 int main(int argc, char **argv)
 {
     json_set_alloc_funcs(g_malloc, g_free); /* so that building a row cannot fail */
+    cli_given.arguments = g_strdupv(argv);  /* parsing reorders argv */
     if (argc < 2) {
         cli_help_program(stderr);
         return CLI_EXIT_FAILED;

@@ -51,6 +51,7 @@ typedef struct cli_settings {
     bool quiet, help, cropped, uncropped;
     const char *method;
     double false_match; /* 0 unless given */
+    char **arguments;   /* the whole command line */
     char **words;       /* the command's name and its arguments, ending with NULL */
 } cli_settings;
 

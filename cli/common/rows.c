@@ -7,10 +7,10 @@
 #include "common/console.h"
 #include "common/text.h"
 
-enum { MAX_HELD_ROWS = 4096 };
+enum { MAX_HELD_ROWS = 4096, AS_CSV = 256 /* a style beside the columns' own */ };
 
 struct cli_rows {
-    GArray *columns; /* of cli_column: those that the format shows */
+    GArray *columns; /* of cli_column: those that the format shows, and then {0} */
     GPtrArray *held; /* a table's lines that are not printed yet, each a vector of cells */
     bool headed;
 };
@@ -78,7 +78,7 @@ static void print_json(const json_t *row)
 
 static void append_scalar(GString *cell, json_t *value, unsigned style)
 {
-    bool table = cli_given.format == CLI_TABLE;
+    bool table = !(style & AS_CSV);
     if (json_is_string(value)) {
         g_autofree char *text = cli_text_printable(json_string_value(value));
         g_string_append(cell, text);
@@ -136,19 +136,19 @@ static const char *label_of(const cli_column *column)
     return column->label ? column->label : column->key;
 }
 
-static void print_csv_cell(json_t *value)
+static void print_csv_cell(FILE *out, json_t *value)
 {
     g_autoptr(GString) cell = g_string_new(NULL);
-    append_value(cell, value, 0);
+    append_value(cell, value, AS_CSV);
     /* A spreadsheet would run text that starts like a formula, even inside quotes. */
     char first = cell->str[strspn(cell->str, " ")];
     if (!json_is_number(value) && first && strchr("=+-@", first))
         g_string_prepend_c(cell, '\'');
     /* Some spreadsheets split at semicolons. */
     if (strpbrk(cell->str, ",;\"") || cell->str[0] == ' ')
-        csv_fwrite(stdout, cell->str, cell->len);
+        csv_fwrite(out, cell->str, cell->len);
     else
-        fputs(cell->str, stdout);
+        fputs(cell->str, out);
 }
 
 static cli_column *column_at(const cli_rows *rows, size_t index)
@@ -156,26 +156,25 @@ static cli_column *column_at(const cli_rows *rows, size_t index)
     return &g_array_index(rows->columns, cli_column, index);
 }
 
-static void print_csv(const cli_rows *rows, const json_t *row)
+void cli_csv_print(FILE *out, const cli_column *columns, const json_t *row)
 {
-    for (size_t i = 0; i < rows->columns->len; i++) {
-        json_t *value = json_object_get(row, column_at(rows, i)->key);
-        bool box = column_at(rows, i)->style & CLI_BOX;
+    for (const cli_column *column = columns; column->key; column++) {
+        json_t *value = json_object_get(row, column->key);
+        bool box = column->style & CLI_BOX;
         for (size_t part = 0; part < (box ? 4 : 1); part++) {
-            fputs(i + part > 0 ? "," : "", stdout);
-            print_csv_cell(box ? json_array_get(value, part) : value);
+            fputs(column > columns || part > 0 ? "," : "", out);
+            print_csv_cell(out, box ? json_array_get(value, part) : value);
         }
     }
-    putchar('\n');
+    fputc('\n', out);
 }
 
-static void print_csv_heading(const cli_rows *rows)
+void cli_csv_print_heading(FILE *out, const cli_column *columns)
 {
-    for (size_t i = 0; i < rows->columns->len; i++) {
-        const cli_column *column = column_at(rows, i);
-        printf("%s%s", i ? "," : "", column->style & CLI_BOX ? "x,y,width,height" : column->key);
-    }
-    putchar('\n');
+    for (const cli_column *column = columns; column->key; column++)
+        fprintf(out, "%s%s", column > columns ? "," : "",
+                column->style & CLI_BOX ? "x,y,width,height" : column->key);
+    fputc('\n', out);
 }
 
 void cli_column_fit(cli_column *column, const char *text)
@@ -216,13 +215,13 @@ static void print_line(const cli_rows *rows, char **cells)
 cli_rows *cli_rows_open(const cli_column *columns)
 {
     cli_rows *rows = g_new0(cli_rows, 1);
-    rows->columns = g_array_new(false, true, sizeof *columns);
+    rows->columns = g_array_new(true, true, sizeof *columns);
     rows->held = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
     for (const cli_column *column = columns; column->key; column++)
         if (cli_given.format != CLI_TABLE || !(column->style & CLI_NOT_IN_TABLE))
             g_array_append_vals(rows->columns, column, 1);
     if (cli_given.format == CLI_CSV)
-        print_csv_heading(rows);
+        cli_csv_print_heading(stdout, columns);
     return rows;
 }
 
@@ -237,7 +236,8 @@ void cli_rows_add(cli_rows *rows, json_t *row)
             cli_rows_flush(rows);
     } else {
         cli_progress_clear();
-        cli_given.format == CLI_CSV ? print_csv(rows, row) : print_json(row);
+        cli_given.format == CLI_CSV ? cli_csv_print(stdout, column_at(rows, 0), row)
+                                    : print_json(row);
     }
     json_decref(row);
 }

@@ -47,6 +47,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cli_rows, cli_rows_close)
  * table is turned on its side, and leaves out fields that are null in all. */
 void cli_records_print(const cli_column *columns, json_t *records);
 
+/* The lines of CSV, for a file other than standard output. Any thread may call these. */
+void cli_csv_print_heading(FILE *out, const cli_column *columns);
+void cli_csv_print(FILE *out, const cli_column *columns, const json_t *row);
+
 /* Makes a row from fields such as {"name", cli_json_text(name)}, and takes over their values. */
 #define CLI_ROW(...) cli_row((const cli_field[]){__VA_ARGS__, {0}})
 
