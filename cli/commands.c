@@ -19,6 +19,7 @@ extern const cli_command cli_detect;
 extern const cli_command cli_eval;
 extern const cli_command cli_reproduce;
 extern const cli_command cli_methods;
+extern const cli_command cli_models;
 
 /* clang-format off */
 const cli_command *const cli_commands[] = {
@@ -40,6 +41,7 @@ const cli_command *const cli_commands[] = {
     &cli_eval,
     &cli_reproduce,
     &cli_methods,
+    &cli_models,
     NULL,
 };
 /* clang-format on */

@@ -5,6 +5,7 @@
 #include "common/files.h"
 
 static const char *out_folder;
+static int detector = -1;
 
 typedef struct finding {
     const spf_face *face;
@@ -75,12 +76,19 @@ static spf_status print_run(void *rows, cli_photo *photos, size_t count)
     return SPF_OK;
 }
 
+static spf_detector chosen_detector(void)
+{
+    if (detector >= 0)
+        return (spf_detector)detector;
+    return spf_model_find(NULL, SPF_MODEL_DETECTOR) ? SPF_DETECTOR_NETWORK : SPF_DETECTOR_CASCADE;
+}
+
 static spf_status run(char **inputs)
 {
     g_autoptr(cli_batch) batch = cli_batch_open(inputs);
     if (out_folder)
         CLI_TRY(cli_output_folder(out_folder));
-    spf_find_options find = cli_find_options(cli_method_detector(NULL), false, SPF_FACE_ALL);
+    spf_find_options find = cli_find_options(chosen_detector(), false, SPF_FACE_ALL);
     const cli_column columns[] = {
         {.key = "file"},
         {.key = "status"},
@@ -97,6 +105,8 @@ static spf_status run(char **inputs)
 static const cli_option options[] = {
     {"out", "FOLDER", "Save each face there, as STEM-face1.png and so on", CLI_TEXT,
      .target = &out_folder},
+    {"detector", "cascade|network", "Which to use (default: network, if its model is installed)",
+     CLI_CHOICE, .target = &detector},
     CLI_OPTION_FACE,
     CLI_OPTION_MIN_SIZE,
     {0},

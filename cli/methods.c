@@ -39,7 +39,8 @@ static spf_status print_methods(void)
                                    {"options", option_rows(i)}));
     cli_rows_close(rows);
     if (cli_given.format == CLI_TABLE)
-        cli_remark("The first is the default. \"spectroface methods METHOD\" lists its options.");
+        cli_remark("The default is %s. \"spectroface methods METHOD\" lists a method's options.",
+                   spf_method_default());
     return SPF_OK;
 }
 

@@ -9,6 +9,18 @@ add_library(spf_core OBJECT ${sources})
 target_include_directories(spf_core PRIVATE ${SPF_INCLUDES})
 target_link_libraries(spf_core PRIVATE PkgConfig::CORE)
 
+# The calibrations that ship become the bytes of one string.
+file(GLOB calibrations CONFIGURE_DEPENDS methods/network/calibrations/*.calibration)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${calibrations})
+set(bytes "")
+foreach(file ${calibrations})
+  file(READ ${file} hex HEX)
+  string(REGEX REPLACE ".." "0x\\0," hex ${hex})
+  string(APPEND bytes ${hex})
+endforeach()
+file(CONFIGURE OUTPUT calibrations.inc CONTENT "${bytes}")
+target_include_directories(spf_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
 include(GNUInstallDirs)
 set_source_files_properties(models/file.c PROPERTIES COMPILE_DEFINITIONS
     "SPF_PREFIX=\"${CMAKE_INSTALL_PREFIX}\";SPF_LIBDIR=\"${CMAKE_INSTALL_LIBDIR}\"")

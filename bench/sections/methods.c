@@ -62,6 +62,8 @@ void bench_methods(void)
                 "Add and remove one | File");
     spf_method_info info;
     for (size_t i = 0; spf_method_at(&info, i); i++) {
+        if (info.detector == SPF_DETECTOR_NETWORK && !spf_network_ready())
+            continue;
         measure(info.name, 40);
         measure(info.name, 1000);
     }

@@ -82,12 +82,15 @@ SPF_API void spf_face_free(spf_face *face);
 /* Where the face was in its photo. A face read from a gallery gives all zero. */
 SPF_API spf_box spf_face_box(const spf_face *face);
 
+/* The same with the detector's confidence and landmarks, in the photo's pixels. */
+SPF_API spf_detection spf_face_detection(const spf_face *face);
+
 /* The face's grey picture, on loan. */
 SPF_API spf_image spf_face_image(const spf_face *face);
 
 /* Whether the face is good enough to enrol. SPF_ERR_FACE, with the reason, if it is too small, dark
- * or blurred. `quality`, if not NULL, gets a figure that is higher for a better photo of one
- * person. */
+ * or blurred, or no face at all. `quality`, if not NULL, gets a figure that is higher for a better
+ * photo of one person. */
 SPF_API spf_status spf_face_check(double *quality, const spf_face *face);
 
 #endif

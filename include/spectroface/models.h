@@ -8,7 +8,7 @@
 #ifndef SPECTROFACE_MODELS_H
 #define SPECTROFACE_MODELS_H
 
-#include <spectroface/base.h>
+#include <spectroface/method.h>
 
 #define SPF_PATH_SIZE 4096 /* bytes, with the final NUL */
 #define SPF_MAX_MODEL_BYTES (1 << 30)
@@ -58,5 +58,22 @@ SPF_API spf_status spf_onnx_load(spf_onnx_info *out, const char *path);
 /* Whether the default method, `network`, can be used. If not, new galleries get `elastic`, and
  * spf_last_error() says what is missing and how to get it. It loads no network. */
 SPF_API bool spf_network_ready(void);
+
+#define SPF_CALIBRATION_LEAST_PEOPLE 30
+
+typedef struct spf_model_fit {
+    size_t people, conditions; /* that it was fitted to */
+    double threshold;          /* the evidence that 1 stranger in 100 reaches at worst */
+    double recognised; /* the share of the photos that match themselves under those conditions */
+    char path[SPF_PATH_SIZE]; /* of the calibration */
+} spf_model_fit;
+
+/* Fits the stranger rate of the recogniser that a `network` spec names, or for NULL of the
+ * installed one, to one photo each of up to 192 people. The result holds nothing of any one person.
+ * It is stored beside the model, or else in spf_models_folder(), and holds for what is opened
+ * afterwards. SPF_ERR_ARGUMENT: too few people, or the model cannot tell them apart. */
+SPF_API spf_status spf_model_calibrate(spf_model_fit *out, const char *spec,
+                                       const spf_sample *samples, size_t count,
+                                       const spf_runtime *runtime);
 
 #endif

@@ -3,8 +3,9 @@
 #include <spectroface/face.h>
 
 #include "core/util.h"
+#include "detect/check.h"
 #include "detect/detector.h"
-#include "detect/network/network.h"
+#include "face/classifier.h"
 
 /* By default faces are found from 40 pixels, below which they cannot be recognised. That is lowered
  * to a quarter of a small photo's shorter side, and raised to 1/32 of a large one's, which
@@ -128,23 +129,12 @@ static spf_status cut_faces(spf_faces *out, const spf_detection *where, size_t c
     return SPF_OK;
 }
 
-static spf_status take_cropped(spf_faces *out, spf_image photo, const spf_image *mask,
-                               const spf_find_options *options)
-{
-    SPF_TRY(cut_faces(out, NULL, 1, photo, mask, options));
-    if (options->detector != SPF_DETECTOR_NETWORK)
-        return SPF_OK;
-    spf_pose pose;
-    SPF_TRY(spf_network_locate(&pose, &out->items[0]->confidence, photo, options->isa));
-    return spf_face_add_portrait(out->items[0], photo, pose, options->isa);
-}
-
 static spf_status find_as_is(spf_faces *out, spf_image photo, const spf_image *mask,
                              const spf_find_options *options)
 {
     *out = (spf_faces){0};
     job found = {0};
-    spf_status status = options->cropped ? take_cropped(out, photo, mask, options)
+    spf_status status = options->cropped ? cut_faces(out, NULL, 1, photo, mask, options)
                                          : run_detector(&found, photo, options);
     if (status == SPF_OK && !options->cropped)
         status = cut_faces(out, found.faces.items, found.faces.count, found.photo, mask, options);
@@ -154,6 +144,67 @@ static spf_status find_as_is(spf_faces *out, spf_image photo, const spf_image *m
     return status;
 }
 
+/* How surely the first face is an upright one. */
+static spf_status first_odds(float *out, const spf_faces *faces)
+{
+    *out = -INFINITY;
+    return faces->count ? spf_face_odds(out, faces->items[0]) : SPF_OK;
+}
+
+/* Takes a face in a photo that was turned clockwise back to the photo as it was. */
+static void turn_back(spf_detection *face, spf_box photo, int quarters)
+{
+    for (; quarters > 0; quarters--) {
+        spf_box box = face->box;
+        face->box = (spf_box){box.y, photo.width - box.x - box.width, box.height, box.width};
+        face->roll -= 90;
+        for (int k = 0; k < SPF_LANDMARKS && face->has_landmarks; k++) {
+            float x = face->landmarks.x[k];
+            face->landmarks.x[k] = face->landmarks.y[k];
+            face->landmarks.y[k] = (float)photo.width - x;
+        }
+        photo = (spf_box){0, 0, photo.height, photo.width};
+    }
+}
+
+/* Replaces the faces by those of the turned photo, if their odds are above *best. */
+static spf_status try_turn(spf_faces *faces, float *best, spf_image photo, int quarters,
+                           const spf_find_options *options)
+{
+    uint8_t *owned;
+    SPF_TRY(spf_image_turn(&photo, &owned, photo, quarters));
+    spf_faces turned;
+    float odds = -INFINITY;
+    spf_status status = find_as_is(&turned, photo, NULL, options);
+    free(owned);
+    if (status == SPF_OK)
+        status = first_odds(&odds, &turned);
+    if (status == SPF_OK && odds > *best) {
+        spf_box whole = spf_rect_in_photo(spf_image_rect(photo), options->scale);
+        for (size_t i = 0; i < turned.count; i++)
+            turn_back(&turned.items[i]->found, whole, quarters);
+        spf_faces worse = *faces;
+        *faces = turned;
+        turned = worse;
+        *best = odds;
+    }
+    spf_faces_clear(&turned);
+    return status == SPF_ERR_FACE ? SPF_OK : status;
+}
+
+/* A photo is turned only for a sure face, and one clearly surer than any that it shows as it is. */
+static spf_status turn_upright(spf_faces *faces, spf_image photo, const spf_find_options *options)
+{
+    float best;
+    SPF_TRY(first_odds(&best, faces));
+    if (best >= SPF_ODDS_SURE)
+        return SPF_OK;
+    best = fmaxf(best + SPF_ODDS_SURE, SPF_ODDS_LIKELY);
+    for (int quarters = 1; quarters < 4; quarters++)
+        SPF_TRY(try_turn(faces, &best, photo, quarters, options));
+    return SPF_OK;
+}
+
 spf_status spf_faces_find(spf_faces *out, const spf_image *photo, const spf_image *mask,
                           const spf_find_options *options)
 {
@@ -161,5 +212,9 @@ spf_status spf_faces_find(spf_faces *out, const spf_image *photo, const spf_imag
     *out = (spf_faces){0};
     spf_find_options find;
     SPF_TRY(check_arguments(&find, photo, options));
-    return find_as_is(out, *photo, mask, &find);
+    SPF_TRY(find_as_is(out, *photo, mask, &find));
+    spf_status status = find.upright && !mask ? turn_upright(out, *photo, &find) : SPF_OK;
+    if (status != SPF_OK)
+        spf_faces_clear(out);
+    return status;
 }

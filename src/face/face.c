@@ -7,19 +7,44 @@
 #include "core/util.h"
 #include "image/resample.h"
 
-spf_status spf_face_create(spf_face **out, int width, int height, bool masked)
+static spf_grey chroma_plane(uint8_t *pixels, int width, int height)
 {
-    size_t plane = (size_t)width * (size_t)height;
-    spf_face *face = *out = malloc(sizeof *face + (masked ? 2 : 1) * plane);
+    int across = (width + SPF_CHROMA_STEP - 1) / SPF_CHROMA_STEP;
+    return (spf_grey){pixels, across, (height + SPF_CHROMA_STEP - 1) / SPF_CHROMA_STEP, across};
+}
+
+static size_t area(spf_grey plane)
+{
+    return (size_t)plane.width * (size_t)plane.height;
+}
+
+size_t spf_face_bytes(int width, int height, unsigned planes)
+{
+    return (planes & SPF_WITH_MASK ? 2 : 1) * (size_t)width * (size_t)height +
+           (planes & SPF_WITH_CHROMA ? 2 * area(chroma_plane(NULL, width, height)) : 0);
+}
+
+unsigned spf_face_planes(const spf_face *face)
+{
+    return (face->mask.pixels ? SPF_WITH_MASK : 0U) |
+           (face->chroma[0].pixels ? SPF_WITH_CHROMA : 0U);
+}
+
+spf_status spf_face_create(spf_face **out, int width, int height, unsigned planes)
+{
+    spf_face *face = *out = malloc(sizeof *face + spf_face_bytes(width, height, planes));
     if (!face)
         return SPF_FAIL_MEMORY();
-    uint8_t *pixels = (uint8_t *)(face + 1);
+    spf_grey crop = {(uint8_t *)(face + 1), width, height, width};
     *face = (spf_face){
         .holders = 1,
-        .crop = {pixels, width, height, width},
-        .mask = {masked ? pixels + plane : NULL, width, height, width},
+        .crop = crop,
+        .mask = {planes & SPF_WITH_MASK ? crop.pixels + area(crop) : NULL, width, height, width},
         .box = {0, 0, (float)width, (float)height},
     };
+    uint8_t *next = crop.pixels + spf_face_bytes(width, height, planes & SPF_WITH_MASK);
+    for (int i = 0; i < 2 && planes & SPF_WITH_CHROMA; next += area(face->chroma[i++]))
+        face->chroma[i] = chroma_plane(next, width, height);
     return SPF_OK;
 }
 
@@ -33,18 +58,8 @@ spf_face *spf_face_retain(const spf_face *face)
 
 void spf_face_free(spf_face *face)
 {
-    if (!face || --face->holders > 0)
-        return;
-    free(face->portrait);
-    free(face);
-}
-
-spf_status spf_face_add_portrait(spf_face *face, spf_image photo, spf_pose pose, spf_isa isa)
-{
-    spf_planes portrait;
-    SPF_TRY(spf_planes_create(&portrait, SPF_PORTRAIT_SIDE, SPF_PORTRAIT_SIDE));
-    face->portrait = portrait.of[0].pixels;
-    return spf_portrait_cut(portrait, photo, pose, isa);
+    if (face && --face->holders == 0)
+        free(face);
 }
 
 void spf_faces_clear(spf_faces *faces)
@@ -59,7 +74,12 @@ void spf_faces_clear(spf_faces *faces)
 
 spf_box spf_face_box(const spf_face *face)
 {
-    return face ? face->photo_box : (spf_box){0};
+    return spf_face_detection(face).box;
+}
+
+spf_detection spf_face_detection(const spf_face *face)
+{
+    return face ? face->found : (spf_detection){0};
 }
 
 spf_image spf_face_image(const spf_face *face)
@@ -72,6 +92,12 @@ spf_pose spf_pose_map(spf_pose pose, spf_affine map)
     return (spf_pose){map.xx * pose.x + map.xy * pose.y + map.x0,
                       map.yx * pose.x + map.yy * pose.y + map.y0,
                       pose.size * hypotf(map.xy, map.yy), pose.roll + atan2f(-map.xy, map.yy)};
+}
+
+spf_pose spf_face_pose(const spf_face *face)
+{
+    spf_rect box = face->box;
+    return (spf_pose){box.x + box.width / 2, box.y + box.height / 2, box.width, 0};
 }
 
 spf_rect spf_face_area(const spf_face *face, spf_frame frame)
@@ -89,19 +115,14 @@ spf_status spf_face_frame(spf_grey dst, const spf_face *face, spf_frame frame, s
     return spf_resample(dst, spf_grey_view(face->crop), spf_face_area(face, frame), isa);
 }
 
-static bool same_pixels(spf_grey a, spf_grey b)
-{
-    if (!a.pixels || !b.pixels)
-        return a.pixels == b.pixels;
-    return a.width == b.width && a.height == b.height &&
-           memcmp(a.pixels, b.pixels, (size_t)a.width * (size_t)a.height) == 0;
-}
-
 bool spf_face_equal(const spf_face *a, const spf_face *b)
 {
+    int width = a->crop.width, height = a->crop.height;
+    unsigned planes = spf_face_planes(a);
     return a->cropped == b->cropped && a->box.x == b->box.x && a->box.y == b->box.y &&
-           a->box.width == b->box.width && same_pixels(a->crop, b->crop) &&
-           same_pixels(a->mask, b->mask);
+           a->box.width == b->box.width && width == b->crop.width && height == b->crop.height &&
+           planes == spf_face_planes(b) &&
+           memcmp(a->crop.pixels, b->crop.pixels, spf_face_bytes(width, height, planes)) == 0;
 }
 
 spf_find_options spf_find_defaults(void)

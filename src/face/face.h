@@ -8,7 +8,7 @@
 #include "image/planes.h"
 
 /* No crop has more pixels than this. */
-enum { SPF_CROP_PIXELS = 192 * 192 };
+enum { SPF_CROP_PIXELS = 192 * 192, SPF_CHROMA_STEP = 3 };
 
 /* A portrait is the aligned square picture that a network takes. */
 enum { SPF_PORTRAIT_SIDE = 112 };
@@ -18,15 +18,14 @@ enum { SPF_MASK_BACKGROUND = 0, SPF_MASK_HAIR = 128, SPF_MASK_FACE = 255 };
 
 struct spf_face {
     atomic_uint holders;
-    spf_grey crop;     /* upright, with no gap between rows; never enlarged from the photo */
-    spf_grey mask;     /* the user's, of the crop's size; `pixels` is NULL if there is none */
-    bool cropped;      /* the user gave the crop, so nothing is known of the face's place in it */
-    spf_rect box;      /* in the crop: the aligned square, or all of it if `cropped` */
-    spf_box photo_box; /* in the photo, for display only */
-
-    /* From the network detector, and not stored; otherwise NULL and 0. */
-    uint8_t *portrait; /* red, green and blue planes */
-    float confidence;
+    spf_grey crop; /* upright, with no gap between rows; never enlarged from the photo */
+    spf_grey mask; /* the user's, of the crop's size; `pixels` is NULL if there is none */
+    bool cropped;  /* the user gave the crop, so nothing is known of the face's place in it */
+    spf_rect box;  /* in the crop: the aligned square, or all of it if `cropped` */
+    /* Blue and red less the grey, halved, about 128, at 1/SPF_CHROMA_STEP of the crop's size. They
+     * are kept for the network, and `pixels` is NULL in any other face. */
+    spf_grey chroma[2];
+    spf_detection found; /* in the photo; not stored */
 };
 
 /* Where a face is in a photo: the centre and side of its square, in spf_rect's coordinates. */
@@ -41,22 +40,34 @@ spf_pose spf_landmarks_pose(const spf_landmarks *landmarks);
 /* The pose under a similarity. If that mirrors, the pose must be upright. */
 spf_pose spf_pose_map(spf_pose pose, spf_affine map);
 
+/* Where the face is in its own crop, as far as is known. */
+spf_pose spf_face_pose(const spf_face *face);
+
 /* A part of a detected face, in units of its box. It is centred across the box, with its middle
  * `centre` below the box's top. */
 typedef struct spf_frame {
     float width, height, centre;
 } spf_frame;
 
-extern const spf_frame spf_portrait_frame;
+/* Fills planes of SPF_PORTRAIT_SIDE, with no gap between rows, with what lies at this pose in the
+ * face's crop. */
+spf_status spf_face_portrait(spf_planes dst, const spf_face *face, spf_pose pose, spf_isa isa);
 
-/* Fills planes of SPF_PORTRAIT_SIDE with the face at this pose in a photo of any format. */
-spf_status spf_portrait_cut(spf_planes dst, spf_image photo, spf_pose pose, spf_isa isa);
+/* Where the face is in a portrait. */
+extern const spf_pose spf_portrait_pose;
 
-/* Gives a new face its portrait. */
-spf_status spf_face_add_portrait(spf_face *face, spf_image photo, spf_pose pose, spf_isa isa);
+/* The map from a portrait to a picture that has the face at this pose. */
+spf_affine spf_portrait_map(spf_pose pose);
+
+/* The planes that a face has beside its crop. */
+enum { SPF_WITH_MASK = 1, SPF_WITH_CHROMA = 2 };
+
+/* The bytes of all its planes, which lie one after another from crop.pixels. */
+size_t spf_face_bytes(int width, int height, unsigned planes);
+unsigned spf_face_planes(const spf_face *face);
 
 /* A face with uninitialised pixels and `box` set to the whole crop. */
-spf_status spf_face_create(spf_face **out, int width, int height, bool masked);
+spf_status spf_face_create(spf_face **out, int width, int height, unsigned planes);
 
 /* The frame in the crop's pixels. For a `cropped` face that is the whole crop. */
 spf_rect spf_face_area(const spf_face *face, spf_frame frame);

@@ -106,21 +106,9 @@ spf_status spf_face_measure(spf_face_quality *out, const spf_face *face)
 {
     measures found;
     SPF_TRY(measure(&found, face));
-    *out = (spf_face_quality){.fault = judge(found)};
+    *out = (spf_face_quality){.fault = judge(found), .light = found.light};
     if (out->fault == SPF_FAULT_NONE)
         out->quality = saturate(found.size, MIN_SIZE) * saturate(found.light, MIN_LIGHT) *
                        saturate(found.sharpness - min_sharpness, 0.1) * found.symmetry;
     return SPF_OK;
-}
-
-spf_status spf_face_check(double *quality, const spf_face *face)
-{
-    if (quality)
-        *quality = 0;
-    SPF_REQUIRE(face);
-    spf_face_quality found;
-    SPF_TRY(spf_face_measure(&found, face));
-    if (quality)
-        *quality = found.quality;
-    return found.fault == SPF_FAULT_NONE ? SPF_OK : SPF_ERR_FACE;
 }

@@ -14,6 +14,7 @@ typedef enum spf_face_fault {
 
 typedef struct spf_face_quality {
     spf_face_fault fault; /* spf_last_error() then has the reason */
+    int light;            /* the level that its highlights reach, 0 to 255 */
     double quality;       /* as from spf_face_check() */
 } spf_face_quality;
 

@@ -57,6 +57,31 @@ spf_status spf_image_to_grey(spf_image *out, uint8_t **owned, const spf_image *i
     return SPF_OK;
 }
 
+spf_status spf_image_turn(spf_image *out, uint8_t **owned, spf_image image, int quarters)
+{
+    ptrdiff_t bytes = layouts[image.format].bytes, right = bytes, down = image.stride;
+    const uint8_t *corner = image.pixels;
+    int width = image.width, height = image.height;
+    for (int i = 0; i < quarters; i++) {
+        corner += (height - 1) * down;
+        ptrdiff_t was_right = right;
+        right = -down;
+        down = was_right;
+        int was_width = width;
+        width = height;
+        height = was_width;
+    }
+    uint8_t *to = *owned = spf_alloc((size_t)(width * bytes), (size_t)height);
+    if (!to)
+        return SPF_FAIL_MEMORY();
+    *out = (spf_image){to, width, height, width * bytes, image.format};
+    for (int y = 0; y < height; y++)
+        for (int x = 0; x < width; x++)
+            for (int k = 0; k < bytes; k++)
+                *to++ = corner[y * down + x * right + k];
+    return SPF_OK;
+}
+
 spf_image spf_image_part(spf_image image, spf_box box)
 {
     const uint8_t *corner =

@@ -39,6 +39,9 @@ spf_status spf_image_check(const spf_image *image);
  * already and *out is the image itself. */
 spf_status spf_image_to_grey(spf_image *out, uint8_t **owned, const spf_image *image);
 
+/* Copies an image of any format, turned clockwise by 0 to 3 quarters. *owned is for free(). */
+spf_status spf_image_turn(spf_image *out, uint8_t **owned, spf_image image, int quarters);
+
 /* The part of an image, of any format, inside a box that lies within it. */
 spf_image spf_image_part(spf_image image, spf_box box);
 

@@ -47,20 +47,28 @@ static int percentile(const int counts[256], int rank)
     return level;
 }
 
-void spf_planes_stretch(spf_planes planes, spf_box box)
+/* The levels are stretched, by at most 8, until their middle 98% span 120. A gamma of at least 0.35
+ * then lifts their median to 90. */
+void spf_planes_brighten(spf_planes planes, spf_box box)
 {
+    const double least_span = 120, most_gain = 8, least_median = 90, least_gamma = 0.35;
     spf_grey green = spf_planes_part(planes, box).of[1];
     int counts[256] = {0}, total = box.width * box.height;
     for (int y = 0; y < green.height; y++)
         for (int x = 0; x < green.width; x++)
             counts[spf_grey_row(green, y)[x]]++;
     int low = percentile(counts, total / 100), high = percentile(counts, total - 1 - total / 100);
-    int span = SPF_CLAMP(high - low, 25, 200), floor = SPF_MIN(low, 20);
-    if (span == 200)
+    double gain = SPF_CLAMP(least_span / SPF_MAX(high - low, 1), 1, most_gain);
+    double offset = low / gain - low * gain;
+    double median = fmax(percentile(counts, total / 2) * gain + offset, 1);
+    if (gain == 1 && median >= least_median)
         return;
+    double gamma = median < least_median ? log(least_median / 255) / log(median / 255) : 1;
     uint8_t table[256];
-    for (int level = 0; level < 256; level++)
-        table[level] = (uint8_t)SPF_CLAMP(floor + (level - low) * 200 / span, 0, 255);
+    for (int level = 0; level < 256; level++) {
+        double stretched = SPF_CLAMP((level * gain + offset) / 255, 0, 1);
+        table[level] = (uint8_t)lrint(255 * pow(stretched, fmax(gamma, least_gamma)));
+    }
     for (const spf_grey *plane = planes.of; plane < planes.of + 3; plane++)
         for (int y = 0; y < plane->height; y++)
             for (uint8_t *pixel = spf_grey_row(*plane, y), *end = pixel + plane->width; pixel < end;

@@ -24,11 +24,11 @@ spf_status spf_planes_resample(spf_planes dst, spf_image src, spf_rect area, spf
 /* spf_warp_smooth() from an image of any format. */
 spf_status spf_planes_warp(spf_planes dst, spf_image src, spf_affine to_src, spf_isa isa);
 
-/* Raises the contrast of all planes alike, by at most 8, until the middle 98% of the green levels
- * inside the box span most of the range. */
-void spf_planes_stretch(spf_planes planes, spf_box box);
+/* Brings out a picture that is dim, hazy or deep in shadow, going by the green levels inside the
+ * box. It leaves a well-lit one as it is. */
+void spf_planes_brighten(spf_planes planes, spf_box box);
 
-/* Writes the planes' grey. dst may be the first of them. */
+/* Writes the planes' grey. */
 void spf_planes_to_grey(spf_grey dst, spf_planes src);
 
 #endif

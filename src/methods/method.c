@@ -128,6 +128,8 @@ spf_status spf_method_check(spf_method_info *out, const char *spec)
     SPF_TRY(spf_method_parse(&method, spec, SPF_ISA_BEST));
     if (out)
         *out = method->class->info;
+    if (out && method->class->is_calibrated && !method->class->is_calibrated(method))
+        out->lowest_false_match = 0;
     spf_method_free(method);
     return SPF_OK;
 }

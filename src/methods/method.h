@@ -53,6 +53,8 @@ typedef struct spf_method_class {
 
     /* Checks the options together. It reads no file and does no slow work. */
     spf_status (*init)(spf_method *method);
+    /* Optional, for a method whose calibration depends on a file. Whether `open` will find one. */
+    bool (*is_calibrated)(const spf_method *method);
     /* Optional. Loads what the method needs, such as a model, before any face is described. */
     spf_status (*open)(spf_method *method);
     /* Optional. Releases what the state holds, also after a failed init or open, or no open. */
@@ -71,6 +73,10 @@ typedef struct spf_method_class {
                            const spf_face *face);
     /* Optional. Writes a probe; without it, a face's code is its probe. */
     spf_status (*prepare)(void *probe, const spf_method *method, const spf_face *face);
+
+    /* Optional. Writes the same probe from the face's template, where that is much quicker. */
+    void (*probe_of_template)(void *probe, const spf_method *method, const void *code,
+                              const void *detail);
 
     /* A recogniser has these two, and search/search.c runs them. `scan` writes the similarity of
      * the probe to each of up to SPF_SCAN_BATCH codes, which is less than 2^24 in size and picks

@@ -21,6 +21,9 @@ typedef struct spf_rate_table {
     float close_margin; /* a runner-up this close to the best contests the match */
     float photo_bias;   /* the best of n photos is higher by chance, by this much times log(n) */
     float leads[SPF_DECADES + 1]; /* ascending: [k] has a stranger rate of 10^-k */
+    float rival_by_score; /* 1 to take the runner-up's score for its evidence, where that tells
+                             better what the gallery shares; else 0 */
+    float size_credit;    /* added to the lead for each tenfold of people from 5 to 500 */
 } spf_rate_table;
 
 #endif

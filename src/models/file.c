@@ -109,13 +109,14 @@ static spf_status read_all(spf_model_file *out, int descriptor, const char *path
     if (about.st_size > SPF_MAX_MODEL_BYTES)
         return SPF_FAIL(SPF_ERR_LIMIT, "%s is larger than %d MiB", path, SPF_MAX_MODEL_BYTES >> 20);
     size_t size = (size_t)about.st_size;
-    out->bytes = spf_alloc(size, 1);
+    out->bytes = spf_alloc(size + 1, 1);
     if (!out->bytes)
         return SPF_FAIL_MEMORY();
     ssize_t got = 1;
     while (out->size < size &&
            (got = read(descriptor, (char *)out->bytes + out->size, size - out->size)) > 0)
         out->size += (size_t)got;
+    ((char *)out->bytes)[out->size] = '\0';
     return got < 0 ? SPF_FAIL(SPF_ERR_IO, "%s: %s", path, strerror(errno)) : SPF_OK;
 }
 

@@ -13,7 +13,7 @@ bool spf_model_file_find(char path[SPF_PATH_SIZE], const char *name);
 bool spf_runtime_file_find(char path[SPF_PATH_SIZE], const char *name);
 
 typedef struct spf_model_file {
-    void *bytes; /* for free() */
+    void *bytes; /* with a NUL after them; for free() */
     size_t size;
     char sha256[SPF_SHA256_SIZE];
 } spf_model_file;

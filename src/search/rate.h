@@ -10,6 +10,7 @@ spf_pair_score spf_score_of_person(spf_pair_score best, size_t photos, const spf
 /* The two people with the best scores so far. */
 typedef struct spf_top_two {
     spf_pair_score best, rival;
+    size_t people; /* in the gallery */
 } spf_top_two;
 
 spf_top_two spf_top_two_empty(void);

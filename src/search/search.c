@@ -180,6 +180,7 @@ static spf_status match_person(matching *job, size_t person, size_t most)
 static spf_status match_query(const search *work, spf_query *query, const spf_ranking *chosen)
 {
     matching job = {.work = work, .query = query, .top = spf_top_two_empty()};
+    job.top.people = work->roster->people - work->roster->removed_count;
     for (size_t i = 0; i < (chosen ? chosen->count : work->roster->people); i++)
         SPF_TRY(chosen ? match_person(&job, chosen->hits[i].person, MOST_PHOTOS)
                        : match_person(&job, i, SIZE_MAX));

@@ -35,7 +35,7 @@ static void each_method_answers_as_enroll_and_identify_do(void **state)
     write_people("in", 6, 0, 2);
     write_people("door", 6, 2, 3);
     spf_method_info method;
-    for (size_t i = 0; spf_method_at(&method, i); i++) {
+    for (size_t i = 0; test_method_at(&method, i); i++) {
         char options[64];
         snprintf(options, sizeof options, "--cropped --method %s", method.name);
         assert_same_as_identify("in", "door", options);

@@ -36,7 +36,8 @@ static fixture *fixture_of(size_t number)
 {
     static fixture fixtures[MAX_METHODS];
     size_t methods = 0;
-    while (spf_method_at(&(spf_method_info){0}, methods))
+    spf_method_info info; /* the last method needs a model */
+    while (spf_method_at(&info, methods) && info.detector == SPF_DETECTOR_CASCADE)
         methods++;
     expect(methods > 0 && methods <= MAX_METHODS);
     fixture *self = &fixtures[number % methods];

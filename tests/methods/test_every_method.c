@@ -70,7 +70,7 @@ static void answers_do_not_depend_on_how_they_were_reached(void **state)
     snprintf(other, sizeof other, "%s", test_scratch("other.db"));
     test_make_gallery(other, "spectroface:order=2", PEOPLE, PHOTOS);
     spf_method_info method;
-    for (size_t m = 0; spf_method_at(&method, m); m++) {
+    for (size_t m = 0; test_method_at(&method, m); m++) {
         test_make_gallery(own, method.name, PEOPLE, PHOTOS);
         spf_gallery *gallery = test_open(own, SPF_OPEN_READ, NULL);
         spf_answer expected[PROBES], alone;
@@ -99,7 +99,7 @@ static void people_added_and_removed_one_by_one_give_the_same_gallery(void **sta
 {
     (void)state;
     spf_method_info method;
-    for (size_t m = 0; spf_method_at(&method, m); m++) {
+    for (size_t m = 0; test_method_at(&method, m); m++) {
         spf_gallery *at_once = test_open(NULL, SPF_OPEN_CREATE, method.name);
         spf_gallery *in_steps = test_open(NULL, SPF_OPEN_CREATE, method.name);
         assert_ok(test_enroll(at_once, 1, 4, PHOTOS));

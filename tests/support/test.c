@@ -61,6 +61,15 @@ void test_use_models(void)
     setenv("SPECTROFACE_MODELS", folder, 1);
 }
 
+bool test_method_at(spf_method_info *out, size_t index)
+{
+    test_hide_models();
+    bool exists = spf_method_at(out, index);
+    if (exists && out->detector == SPF_DETECTOR_NETWORK)
+        test_use_models();
+    return exists;
+}
+
 static int remove_entry(const char *path, const struct stat *info, int kind, struct FTW *walk)
 {
     (void)info, (void)kind, (void)walk;

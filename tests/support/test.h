@@ -38,6 +38,9 @@ const char *test_data(const char *format, ...) __attribute__((format(printf, 1, 
 void test_use_models(void);
 void test_hide_models(void);
 
+/* spf_method_at(), with the models in sight for just the method that needs them. */
+bool test_method_at(spf_method_info *out, size_t index);
+
 /* A path in a folder that is empty at the program's start and removed at its end. */
 const char *test_scratch(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

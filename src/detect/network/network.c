@@ -11,6 +11,7 @@
 #include "detect/network/network.h"
 
 #include "core/util.h"
+#include "detect/crop.h"
 #include "detect/network/yunet.h"
 
 /* Sizes in the pixels that the network sees. */
@@ -25,7 +26,7 @@ enum {
 /* A square picture around one face. */
 typedef struct view_kind {
     int side, face;
-    bool stretch; /* its contrast */
+    bool brighten;
 } view_kind;
 
 /* YuNet needs more pixels for a face that the photo's edge cuts off. */
@@ -116,8 +117,8 @@ static spf_status run_view(spf_yunet_face *face, const search *job, spf_pose pos
                                                 pose.size / (float)kind.face, pose.roll);
     SPF_TRY(spf_planes_warp(view, job->photo, to_photo, job->isa));
     int margin = (kind.side - kind.face) / 2;
-    if (kind.stretch)
-        spf_planes_stretch(view, (spf_box){margin, margin, kind.face, kind.face});
+    if (kind.brighten)
+        spf_planes_brighten(view, (spf_box){margin, margin, kind.face, kind.face});
     blank_outside(view, to_photo, job->photo);
     spf_yunet_faces seen = {0};
     spf_status status = spf_yunet_run(&seen, job->model, view, to_photo, least_in_crop);
@@ -206,15 +207,18 @@ static spf_status find(spf_detections *out, spf_image photo, const spf_find_opti
 
 const spf_detector_class spf_network_detector = {.colour = true, .find = find};
 
-spf_status spf_network_locate(spf_pose *pose, float *confidence, spf_image crop, spf_isa isa)
+spf_status spf_network_locate(spf_pose *pose, spf_image crop, spf_isa isa)
 {
     search job = {.photo = crop, .isa = isa};
     SPF_TRY(spf_model_open(&job.model, SPF_MODEL_DETECTOR));
     spf_yunet_face face;
     SPF_TRY(find_close(&face, &job));
-    float width = (float)crop.width, height = (float)crop.height;
-    *confidence = face.confidence;
-    *pose = face.confidence > 0 ? face.pose
-                                : (spf_pose){width / 2, height / 2, fminf(width, height), 0};
-    return SPF_OK;
+    if (face.confidence > 0 && face.seen_size < (float)usual_view.face)
+        SPF_TRY(refine(&face, &job));
+    if (face.confidence >= least_close) {
+        *pose = face.pose;
+        return SPF_OK;
+    }
+    float odds;
+    return spf_crop_locate(pose, &odds, crop);
 }

@@ -4,8 +4,8 @@
 
 #include "face/face.h"
 
-/* Finds the landmarks in an image that is said to be one face. If it shows none, the confidence is
- * 0 and the pose is where a face would usually be. */
-spf_status spf_network_locate(spf_pose *pose, float *confidence, spf_image crop, spf_isa isa);
+/* Finds the pose in an image that is said to be one face. Where YuNet is unsure of its landmarks,
+ * the pose is spf_crop_locate()'s. */
+spf_status spf_network_locate(spf_pose *pose, spf_image crop, spf_isa isa);
 
 #endif
