@@ -112,7 +112,8 @@ SPF_API spf_status spf_gallery_set_consent(spf_gallery *gallery, int64_t person,
 SPF_API spf_status spf_gallery_merge(spf_gallery *gallery, int64_t person, int64_t into);
 
 /* Enrols one photo of a person, new or known. Enrolling it again adds nothing.
- * SPF_ERR_FACE: refused by spf_face_check(). */
+ * SPF_ERR_FACE: refused by spf_face_check(), or it would not match itself. SPF_ERR_EXISTS: the face
+ * is surely somebody else's, which only a calibrated method can tell. */
 SPF_API spf_status spf_gallery_enroll(spf_gallery *gallery, const char *name, const spf_face *face);
 
 typedef struct spf_enrolment {
@@ -122,17 +123,20 @@ typedef struct spf_enrolment {
 
     /* Set by spf_gallery_enroll_batch(). */
     spf_status status; /* not SPF_OK if the name, the id or the face was refused */
-    char reason[256];  /* why */
-    bool added;        /* false if refused, or if the person already had this photo */
+    char
+        reason[256]; /* why; or with SPF_OK any warning, as for a face unlike its person's others */
+    bool added;      /* false if refused, or if the person already had this photo */
     bool new_person;
     int64_t photo;  /* the photo's number in the gallery */
     int64_t person; /* and its person's */
 
     /* Optional, so start from a zeroed struct. Either says whose photo it is, in place of the name.
      * An id that nobody has makes a new person, unless somebody of that name and without an id has
-     * this very photo already, who then gets the id. */
+     * this face or no photo, who then gets the id. A known id with another name and a clearly
+     * different face is refused. */
     const char *id;
-    int64_t to_person; /* with it, `name` may be NULL */
+    int64_t to_person;    /* with it, `name` may be NULL */
+    bool allow_lookalike; /* take the face although it is somebody else's, as for twins */
 } spf_enrolment;
 
 /* Enrols many photos in one change. A refused entry does not stop the others. Pass `more` while
@@ -140,6 +144,10 @@ typedef struct spf_enrolment {
  * batch, which may be empty. */
 SPF_API spf_status spf_gallery_enroll_batch(spf_gallery *gallery, spf_enrolment *entries,
                                             size_t count, bool more);
+
+/* Sets the entries as that call would, and changes nothing. What is new gets the number 0. */
+SPF_API spf_status spf_gallery_enroll_preview(spf_gallery *gallery, spf_enrolment *entries,
+                                              size_t count);
 
 /* Erase a person from the file: name, id, consent, photos and visits. */
 SPF_API spf_status spf_gallery_remove(spf_gallery *gallery, const char *name);

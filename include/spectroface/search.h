@@ -94,6 +94,10 @@ typedef struct spf_duplicate {
 SPF_API spf_status spf_gallery_duplicates(spf_duplicate **out, size_t *count, spf_gallery *gallery,
                                           const int64_t *photos, size_t photo_count,
                                           double false_match);
+
+/* Lists the photos that are clearly unlike their person's earlier ones, each as `second` with the
+ * nearest of those as `first`, and NAN for the rate. Release *out in the same way. */
+SPF_API spf_status spf_gallery_mismatches(spf_duplicate **out, size_t *count, spf_gallery *gallery);
 SPF_API void spf_duplicates_free(spf_duplicate *duplicates);
 
 typedef struct spf_calibration {

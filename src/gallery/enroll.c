@@ -1,37 +1,26 @@
-/* Adding photos. Faces are checked and described on all threads before the gallery is locked, so
- * other writers wait only while they are stored. */
-#include <stdio.h>
-
+/* Adding photos. Faces are checked, described and screened on all threads before the gallery is
+ * locked, so other writers wait only while they are stored. */
 #include "core/error.h"
 #include "core/util.h"
 #include "face/record.h"
-#include "gallery/find.h"
+#include "gallery/screen.h"
 #include "gallery/templates.h"
 #include "store/history.h"
 
 typedef struct enrolling {
     spf_gallery *gallery;
-    spf_enrolment *entries;
+    spf_newcomer *newcomers;
     size_t count;
     spf_method *method;
-    bool described;     /* each photo's template can be stored with it, and is in `templates` */
+    bool described;     /* each photo's template can be stored with it */
     uint8_t *templates; /* [count] */
-    bool *accepted;     /* [count]: passed the checks that need no gallery */
+    uint64_t stamp;     /* of the method that made those */
     bool refresh;       /* the gallery is left without current templates */
 } enrolling;
 
-static void set_outcome(spf_enrolment *entry, spf_status status)
-{
-    *entry = (spf_enrolment){entry->name,      entry->face,     entry->source,
-                             .status = status, .id = entry->id, .to_person = entry->to_person};
-    if (status != SPF_OK)
-        snprintf(entry->reason, sizeof entry->reason, "%s", spf_last_error());
-}
-
 /* An empty gallery takes the caller's method. */
-static spf_status choose_method(spf_transaction *transaction, void *context)
+static spf_status choose_method(spf_transaction *transaction, enrolling *job)
 {
-    enrolling *job = context;
     const spf_settings *settings = &transaction->settings;
     size_t people, photos;
     SPF_TRY(spf_store_count(&people, &photos, transaction));
@@ -44,83 +33,108 @@ static spf_status choose_method(spf_transaction *transaction, void *context)
     return SPF_OK;
 }
 
-static uint8_t *template_of(const enrolling *job, size_t index)
+/* Refuses the one entry, unless the failure is the machine's. */
+static spf_status refuse_on_failure(spf_newcomer *newcomer, spf_status status)
 {
-    return job->templates + index * spf_template_size(job->method);
-}
-
-static spf_status check_and_describe(const enrolling *job, size_t index)
-{
-    const spf_enrolment *entry = &job->entries[index];
-    spf_naming naming;
-    if (!entry->face || (!entry->name && !entry->to_person))
-        return SPF_FAIL(SPF_ERR_ARGUMENT, "enrolment needs a name and a face");
-    if (!entry->to_person)
-        SPF_TRY(spf_naming_make(&naming, entry->name, entry->id));
-    SPF_TRY(spf_face_check(NULL, entry->face));
-    if (!job->described)
-        return SPF_OK;
-    uint8_t *template = template_of(job, index);
-    return spf_method_describe(template, template + job->method->code_size, job->method,
-                               entry->face);
-}
-
-static spf_status prepare_one(void *context, size_t index)
-{
-    const enrolling *job = context;
-    spf_status status = check_and_describe(job, index);
-    set_outcome(&job->entries[index], status);
-    job->accepted[index] = status == SPF_OK;
+    if (status != SPF_OK)
+        spf_newcomer_refuse(newcomer, status);
     return status == SPF_ERR_MEMORY ? status : SPF_OK;
 }
 
-static spf_status prepare_all(enrolling *job)
+static bool is_unknown_owner(spf_status status)
 {
-    free(job->templates);
-    job->templates = spf_alloc(job->count, job->described ? spf_template_size(job->method) : 0);
-    if (!job->templates)
-        return SPF_FAIL_MEMORY();
-    return spf_parallel_for(&job->gallery->runtime, job->count, prepare_one, job);
+    return status == SPF_ERR_AMBIGUOUS || status == SPF_ERR_NOT_FOUND;
 }
 
-/* Somebody of that name who has no id and has this very photo, as when a list gains its ids. */
-static spf_status find_unnumbered(spf_person_row *out, spf_transaction *transaction,
-                                  const char *name, uint64_t digest)
+static spf_status check_entry(spf_newcomer *newcomer)
 {
-    spf_numbers found = {0};
-    spf_photo_row same = {0};
-    spf_status status = spf_store_find_people(&found, transaction, name, "");
-    for (size_t i = 0; i < found.count && status == SPF_OK && !same.id; i++) {
-        status = spf_store_person(out, transaction, found.items[i]);
-        if (status == SPF_OK && !*out->about.id)
-            status = spf_store_find_photo(&same, transaction, found.items[i], digest);
+    const spf_enrolment *entry = newcomer->entry;
+    if (!entry->face || (!entry->name && !entry->to_person))
+        return SPF_FAIL(SPF_ERR_ARGUMENT, "enrolment needs a name and a face");
+    if (!entry->to_person)
+        SPF_TRY(spf_naming_make(&newcomer->owner.naming, entry->name, entry->id));
+    SPF_TRY(spf_face_check(NULL, entry->face));
+    void *record;
+    size_t size;
+    SPF_TRY(spf_face_encode(&record, &size, entry->face));
+    newcomer->digest = spf_face_digest((spf_span){record, size});
+    free(record);
+    return SPF_OK;
+}
+
+static spf_status check_one(void *context, size_t index)
+{
+    spf_newcomer *newcomer = &((enrolling *)context)->newcomers[index];
+    return refuse_on_failure(newcomer, check_entry(newcomer));
+}
+
+static spf_status look_up_all(spf_transaction *transaction, void *context)
+{
+    enrolling *job = context;
+    SPF_TRY(choose_method(transaction, job));
+    for (spf_newcomer *each = job->newcomers; each < job->newcomers + job->count; each++) {
+        spf_status status = each->status ? SPF_OK : spf_newcomer_look_up(each, transaction);
+        SPF_TRY(is_unknown_owner(status) ? refuse_on_failure(each, status) : status);
     }
-    if (!same.id)
-        *out = (spf_person_row){0};
-    free(found.items);
-    return status;
+    return SPF_OK;
+}
+
+static spf_status describe(uint8_t *template, const spf_method *method, const spf_face *face)
+{
+    return spf_method_describe(template, template + method->code_size, method, face);
+}
+
+static spf_status describe_one(void *context, size_t index)
+{
+    const enrolling *job = context;
+    spf_newcomer *newcomer = &job->newcomers[index];
+    if (!spf_newcomer_is_wanted(newcomer))
+        return SPF_OK;
+    uint8_t *template = job->templates + index * spf_template_size(job->method);
+    newcomer->template = template;
+    return refuse_on_failure(newcomer, describe(template, job->method, newcomer->entry->face));
+}
+
+/* Everything that changes nothing. */
+static spf_status prepare(enrolling *job)
+{
+    const spf_runtime *runtime = &job->gallery->runtime;
+    SPF_TRY(spf_parallel_for(runtime, job->count, check_one, job));
+    SPF_TRY(spf_gallery_read(job->gallery, look_up_all, job));
+    if (job->described) {
+        job->stamp = spf_method_stamp(job->method);
+        job->templates = spf_alloc(job->count, spf_template_size(job->method));
+        if (!job->templates)
+            return SPF_FAIL_MEMORY();
+        SPF_TRY(spf_parallel_for(runtime, job->count, describe_one, job));
+    }
+    if (!job->method->calibration)
+        return SPF_OK;
+    return spf_newcomers_screen(job->newcomers, job->count, job->gallery, job->stamp);
+}
+
+static bool takes_namesake(const spf_newcomer *newcomer)
+{
+    return newcomer->namesake && (newcomer->photo || newcomer->namesake_fits);
 }
 
 /* Finds or adds the entry's person. */
-static spf_status settle_person(spf_transaction *transaction, spf_enrolment *entry, uint64_t digest)
+static spf_status settle_person(spf_transaction *transaction, const spf_newcomer *newcomer)
 {
-    spf_person_row person;
-    spf_naming naming;
-    if (entry->to_person) {
-        entry->person = entry->to_person;
-        return spf_store_person(&person, transaction, entry->to_person);
+    spf_person_row person, namesake;
+    SPF_TRY(spf_newcomer_find_owner(&person, newcomer, transaction));
+    bool known = person.about.person;
+    if (!known && takes_namesake(newcomer)) {
+        SPF_TRY(spf_store_person(&namesake, transaction, newcomer->namesake));
+        if (!*namesake.about.id) {
+            memcpy(namesake.about.id, person.about.id, sizeof namesake.about.id);
+            person = namesake;
+        }
     }
-    SPF_TRY(spf_naming_make(&naming, entry->name, entry->id));
-    SPF_TRY(spf_find_person(&person, transaction, naming.name, naming.id));
-    if (!person.about.person) {
-        if (*naming.id)
-            SPF_TRY(find_unnumbered(&person, transaction, naming.name, digest));
-        entry->new_person = !person.about.person;
-        memcpy(person.about.name, naming.name, sizeof naming.name);
-        memcpy(person.about.id, naming.id, sizeof naming.id);
+    newcomer->entry->new_person = !person.about.person;
+    if (!known)
         SPF_TRY(spf_store_put_person(transaction, &person));
-    }
-    entry->person = person.about.person;
+    newcomer->entry->person = person.about.person;
     return SPF_OK;
 }
 
@@ -140,77 +154,126 @@ static spf_status settle_templates(spf_transaction *transaction, const enrolling
     return SPF_OK;
 }
 
-static spf_status add(spf_transaction *transaction, const enrolling *job, size_t index,
-                      spf_span record)
+/* The prepared template may be missing or stale, if the gallery has changed meanwhile. */
+static spf_status store_template(spf_transaction *transaction, const enrolling *job,
+                                 const spf_newcomer *newcomer)
 {
-    spf_enrolment *entry = &job->entries[index];
-    spf_photo_row photo = {.digest = spf_face_digest(record)}, same = {0};
-    SPF_TRY(settle_person(transaction, entry, photo.digest));
-    photo.person = entry->person;
+    const spf_enrolment *entry = newcomer->entry;
+    if (newcomer->template && job->stamp == spf_method_stamp(job->method))
+        return spf_template_put(transaction, job->method, entry->photo, newcomer->template);
+    uint8_t *template = spf_alloc(1, spf_template_size(job->method));
+    spf_status status = template ? describe(template, job->method, entry->face) : SPF_FAIL_MEMORY();
+    if (status == SPF_OK)
+        status = spf_template_put(transaction, job->method, entry->photo, template);
+    free(template);
+    return status;
+}
+
+static spf_status store_face(spf_transaction *transaction, const spf_newcomer *newcomer)
+{
+    spf_enrolment *entry = newcomer->entry;
+    spf_photo_row photo = {.person = entry->person, .digest = newcomer->digest};
+    void *record;
+    size_t size;
+    SPF_TRY(spf_face_encode(&record, &size, entry->face));
+    spf_status status = spf_store_add_photo(transaction, &photo, (spf_span){record, size},
+                                            entry->source ? entry->source : "");
+    free(record);
+    entry->photo = photo.id;
+    return status;
+}
+
+static spf_status store_one(spf_transaction *transaction, const enrolling *job,
+                            const spf_newcomer *newcomer)
+{
+    spf_enrolment *entry = newcomer->entry;
+    spf_photo_row same = {0};
+    SPF_TRY(settle_person(transaction, newcomer));
     if (!entry->new_person)
-        SPF_TRY(spf_store_find_photo(&same, transaction, photo.person, photo.digest));
+        SPF_TRY(spf_store_find_photo(&same, transaction, entry->person, newcomer->digest));
     entry->photo = same.id;
+    entry->added = !same.id;
     if (same.id)
         return SPF_OK;
     SPF_TRY(settle_templates(transaction, job, entry->face));
-    SPF_TRY(spf_store_add_photo(transaction, &photo, record, entry->source ? entry->source : ""));
-    entry->photo = photo.id;
-    entry->added = true;
-    return job->described
-               ? spf_template_put(transaction, job->method, photo.id, template_of(job, index))
-               : SPF_OK;
-}
-
-static spf_status store_one(spf_transaction *transaction, const enrolling *job, size_t index)
-{
-    spf_enrolment *entry = &job->entries[index];
-    void *record;
-    size_t size;
-    set_outcome(entry, SPF_OK);
-    SPF_TRY(spf_face_encode(&record, &size, entry->face));
-    spf_status status = add(transaction, job, index, (spf_span){record, size});
-    free(record);
-    if (status != SPF_ERR_AMBIGUOUS && status != SPF_ERR_NOT_FOUND)
-        return status;
-    set_outcome(entry, status);
-    return SPF_OK;
+    SPF_TRY(store_face(transaction, newcomer));
+    return job->described ? store_template(transaction, job, newcomer) : SPF_OK;
 }
 
 static spf_status store_all(spf_transaction *transaction, void *context)
 {
     enrolling *job = context;
-    uint64_t prepared_for = job->method && job->described ? spf_method_stamp(job->method) : 0;
     SPF_TRY(choose_method(transaction, job));
-    if (job->described && prepared_for != spf_method_stamp(job->method))
-        SPF_TRY(prepare_all(job)); /* the gallery has been rebuilt meanwhile */
-    for (size_t i = 0; i < job->count; i++)
-        if (job->accepted[i])
-            SPF_TRY(store_one(transaction, job, i));
+    for (spf_newcomer *each = job->newcomers; each < job->newcomers + job->count; each++) {
+        spf_status status = each->status ? SPF_OK : store_one(transaction, job, each);
+        SPF_TRY(is_unknown_owner(status) ? refuse_on_failure(each, status) : status);
+    }
     job->refresh = !job->described && transaction->settings.photos > 0;
     return SPF_OK;
 }
 
-static spf_status enrol_all(enrolling *job)
+static void foresee(const spf_newcomer *newcomer)
 {
-    if (!job->accepted)
-        return SPF_FAIL_MEMORY();
-    SPF_TRY(spf_gallery_read(job->gallery, choose_method, job));
-    SPF_TRY(prepare_all(job));
-    return spf_gallery_write(job->gallery, store_all, job);
+    spf_enrolment *entry = newcomer->entry;
+    entry->person = takes_namesake(newcomer) ? newcomer->namesake : newcomer->owner.person;
+    entry->new_person = !entry->person;
+    entry->photo = newcomer->photo;
+    entry->added = !entry->photo;
+}
+
+/* `failure` is that of the whole batch. */
+static void set_outcome(spf_newcomer *newcomer, spf_status failure)
+{
+    spf_enrolment *entry = newcomer->entry;
+    if (failure != SPF_OK)
+        spf_newcomer_refuse(newcomer, failure);
+    entry->status = newcomer->status;
+    if (entry->status == SPF_OK)
+        return;
+    entry->added = entry->new_person = false;
+    entry->photo = entry->person = 0;
+}
+
+static spf_status enrol(enrolling *job, spf_enrolment *entries, bool for_real)
+{
+    job->newcomers = spf_zalloc(job->count, sizeof *job->newcomers);
+    spf_status status = job->newcomers ? SPF_OK : SPF_FAIL_MEMORY();
+    for (size_t i = 0; i < job->count; i++) {
+        spf_newcomer newcomer = {.entry = &entries[i]};
+        entries[i].reason[0] = '\0';
+        if (job->newcomers)
+            job->newcomers[i] = newcomer;
+        else
+            set_outcome(&newcomer, status);
+    }
+    SPF_TRY(status);
+    status = prepare(job);
+    if (status == SPF_OK && for_real)
+        status = spf_gallery_write(job->gallery, store_all, job);
+    for (size_t i = 0; i < job->count; i++) {
+        if (!for_real)
+            foresee(&job->newcomers[i]);
+        set_outcome(&job->newcomers[i], status);
+    }
+    free(job->newcomers);
+    free(job->templates);
+    spf_method_free(job->method);
+    return status;
 }
 
 spf_status spf_gallery_enroll_batch(spf_gallery *gallery, spf_enrolment *entries, size_t count,
                                     bool more)
 {
     SPF_REQUIRE(gallery && (entries || count == 0));
-    enrolling job = {gallery, entries, count, .accepted = spf_zalloc(count, sizeof *job.accepted)};
-    spf_status status = enrol_all(&job);
-    free(job.accepted);
-    free(job.templates);
-    spf_method_free(job.method);
-    for (size_t i = 0; i < count && status != SPF_OK; i++)
-        set_outcome(&entries[i], status);
-    return status == SPF_OK && job.refresh && !more ? spf_templates_refresh(gallery) : status;
+    enrolling job = {gallery, .count = count};
+    SPF_TRY(enrol(&job, entries, true));
+    return job.refresh && !more ? spf_templates_refresh(gallery) : SPF_OK;
+}
+
+spf_status spf_gallery_enroll_preview(spf_gallery *gallery, spf_enrolment *entries, size_t count)
+{
+    SPF_REQUIRE(gallery && (entries || count == 0));
+    return enrol(&(enrolling){gallery, .count = count}, entries, false);
 }
 
 spf_status spf_gallery_enroll(spf_gallery *gallery, const char *name, const spf_face *face)

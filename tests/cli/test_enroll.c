@@ -137,28 +137,45 @@ static void a_gallery_remembers_cropped_and_its_method(void **state)
     assert_that(!strstr(printed.out, "[0,0,320,240]"));
 }
 
-static void a_new_name_for_a_known_face_is_pointed_out(void **state)
+static void a_known_face_gets_another_name_only_as_a_twin(void **state)
 {
     (void)state;
     write_people("in", 4, 0, 1);
     shell(0, "spectroface enroll g.db in --cropped --quiet");
     assert_string_equal(printed.err, "");
-    shell(0, "spectroface enroll g.db in/p2 --name twin --quiet");
-    assert_has(printed.err, "\"twin\" has a face that matches \"p2\"");
+    shell(2, "spectroface enroll g.db in/p2 --name twin --format jsonl");
+    assert_row(0, "status", "refused");
+    assert_has(printed.err, "already enrolled as \"p2\"");
+    shell(0, "spectroface enroll g.db in/p2 --name twin --allow-lookalikes");
     shell(0, "spectroface duplicates g.db --format jsonl");
     assert_rows(1);
     assert_row(0, "first", "p2");
     assert_row(0, "second", "twin");
 }
 
-static void a_photo_under_somebody_elses_name_is_pointed_out(void **state)
+static void another_face_under_a_known_name_is_pointed_out(void **state)
 {
     (void)state;
     write_people("in", 4, 0, 1);
+    write_crop("other.pgm", 9, 0);
     shell(0, "spectroface enroll g.db in --cropped --quiet");
-    shell(0, "spectroface enroll g.db in/p2 --name p3 --quiet");
-    assert_has(printed.err, "\"p3\" has a face that matches \"p2\"");
-    assert_has(printed.err, "if photo 5 or ");
+    shell(0, "spectroface enroll g.db other.pgm --name p3 --quiet");
+    assert_has(printed.err, "other.pgm: this face is unlike the other photos of \"p3\"");
+    shell(0, "spectroface duplicates g.db --format jsonl");
+    assert_rows(1);
+    assert_row(0, "kind", "different_faces");
+    assert_that(row_number(0, "second_photo") == 5);
+}
+
+static void a_new_gallery_says_once_how_to_get_the_models(void **state)
+{
+    (void)state;
+    write_people("in", 2, 0, 1);
+    shell(0, "spectroface enroll g.db in/p1 --cropped --name a");
+    assert_has(printed.err, "models");
+    shell(0, "spectroface enroll g.db in/p2 --name b; spectroface enroll e.db in --cropped "
+             "--method elastic");
+    assert_that(!strstr(printed.err, "models"));
 }
 
 int main(void)
@@ -172,8 +189,9 @@ int main(void)
         program_test(an_empty_file_becomes_the_gallery),
         program_test(one_of_several_faces_must_be_chosen),
         program_test(a_gallery_remembers_cropped_and_its_method),
-        program_test(a_new_name_for_a_known_face_is_pointed_out),
-        program_test(a_photo_under_somebody_elses_name_is_pointed_out),
+        program_test(a_known_face_gets_another_name_only_as_a_twin),
+        program_test(another_face_under_a_known_name_is_pointed_out),
+        program_test(a_new_gallery_says_once_how_to_get_the_models),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

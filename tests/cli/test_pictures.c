@@ -47,7 +47,7 @@ static void explain_words_each_answer(void **state)
     write_scene("stranger.pgm", 11, 1);
     shell(0, "spectroface explain g stranger.pgm --out why.svg; cat why.svg");
     assert_has(printed.out, ">Unknown: nobody fits");
-    shell(0, "spectroface enroll g a.pgm --name Twin\n"
+    shell(0, "spectroface enroll g a.pgm --name Twin --allow-lookalikes\n"
              "spectroface explain g probe.pgm --out why.svg --top 1; cat why.svg");
     assert_has(printed.out, " and Twin fit about equally<");
 }

@@ -37,7 +37,8 @@ static size_t people_in_sound_gallery(void)
 static void a_stopped_enrolment_keeps_what_it_reported_and_can_be_repeated(void **state)
 {
     (void)state;
-    const char *command = "spectroface enroll g.db list.csv --cropped --format jsonl";
+    const char *command =
+        "spectroface enroll g.db list.csv --cropped --allow-lookalikes --format jsonl";
     write_long_list(MANY);
     assert_int_equal(stop_midway(command, SIGINT), 128 + SIGINT);
     size_t reported = json_array_size(printed.rows);
@@ -52,7 +53,6 @@ static void a_stopped_enrolment_keeps_what_it_reported_and_can_be_repeated(void 
     shell(0, "%s", command);
     assert_row(kept - 1, "status", "unchanged");
     assert_row(kept, "status", "enrolled");
-    assert_has(printed.err, "\"spectroface duplicates\" does that");
     assert_int_equal(people_in_sound_gallery(), MANY);
 }
 

@@ -26,7 +26,7 @@ static void two_people_who_fit_equally_give_unknown_with_both(void **state)
     assert_that(answer.verdict == SPF_MATCH && answer.count == 1 && answer.false_match == 0.01);
     spf_answers_clear(&answer, 1);
 
-    assert_ok(spf_gallery_enroll(gallery, "Twin", test_face(3, 0)));
+    assert_ok(test_enroll_twin(gallery, "Twin", test_face(3, 0)));
     answer = identify(gallery, test_face(3, 0), 1);
     assert_that(answer.verdict == SPF_UNKNOWN && answer.contested && answer.count == 2);
     assert_string_equal(answer.candidates[0].name, test_name(3));
@@ -92,12 +92,12 @@ static void each_pair_of_duplicates_is_listed_once(void **state)
     assert_int_equal(count_duplicates(gallery, NULL, ""), 0);
     assert_ok(test_enroll(gallery, 1, 10, 2));
     assert_int_equal(count_duplicates(gallery, NULL, ""), 0);
-    assert_ok(spf_gallery_enroll(gallery, "Again", test_face(4, 0)));
+    assert_ok(test_enroll_twin(gallery, "Again", test_face(4, 0)));
     assert_int_equal(count_duplicates(gallery, NULL, "Again"), 1);
     assert_int_equal(count_duplicates(gallery, &(int64_t){21}, "Again"), 1);
     assert_int_equal(count_duplicates(gallery, &(int64_t){1}, ""), 0);
     assert_int_equal(count_duplicates(gallery, &(int64_t){99}, ""), 0);
-    assert_ok(spf_gallery_enroll(gallery, "Again too", test_face(4, 0)));
+    assert_ok(test_enroll_twin(gallery, "Again too", test_face(4, 0)));
     assert_int_equal(count_duplicates(gallery, NULL, "Again"), 3);
     spf_gallery_close(gallery);
 }
@@ -120,7 +120,7 @@ static void calibration_counts_its_trials_and_refuses_poor_grounds(void **state)
     assert_ok(spf_gallery_uncalibrate(gallery));
     assert_false(test_describe(gallery).site_calibrated);
 
-    assert_ok(spf_gallery_enroll(gallery, "Again", test_face(1, 0)));
+    assert_ok(test_enroll_twin(gallery, "Again", test_face(1, 0)));
     assert_fails(spf_gallery_calibrate(&fit, gallery, more, SPF_COUNT(more), 0), SPF_ERR_ARGUMENT,
                  "look like one person");
     spf_gallery_close(gallery);

@@ -61,7 +61,7 @@ static void renaming_keeps_the_order_and_merges_only_when_asked(void **state)
     (void)state;
     spf_gallery *gallery = test_open(NULL, SPF_OPEN_CREATE, NULL);
     assert_ok(test_enroll(gallery, 0, 3, 2));
-    assert_ok(spf_gallery_enroll(gallery, test_name(2), test_face(1, 0)));
+    assert_ok(test_enroll_twin(gallery, test_name(2), test_face(1, 0)));
     assert_ok(spf_gallery_rename(gallery, test_name(0), "Zed", false));
     assert_ok(spf_gallery_rename(gallery, "Zed", "Zed", true));
     assert_fails(spf_gallery_rename(gallery, "zed", "x", false), SPF_ERR_NOT_FOUND, "\"zed\"");

@@ -83,7 +83,7 @@ void film_enroll(spf_gallery *gallery, size_t from, size_t to)
 {
     for (size_t person = from; person <= to; person++) {
         spf_face *face = frontal_face(player_of(person));
-        assert_ok(spf_gallery_enroll(gallery, test_name(person), face));
+        assert_ok(test_enroll_twin(gallery, test_name(person), face));
         spf_face_free(face);
     }
 }

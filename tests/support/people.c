@@ -51,6 +51,13 @@ spf_status test_enroll(spf_gallery *gallery, size_t from, size_t to, size_t phot
     return status;
 }
 
+spf_status test_enroll_twin(spf_gallery *gallery, const char *name, const spf_face *face)
+{
+    spf_enrolment entry = {name, face, .allow_lookalike = true};
+    spf_status status = spf_gallery_enroll_batch(gallery, &entry, 1, false);
+    return status == SPF_OK ? entry.status : status;
+}
+
 void test_make_gallery(const char *path, const char *method, size_t people, size_t photos)
 {
     remove(path);

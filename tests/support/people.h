@@ -16,6 +16,9 @@ spf_gallery *test_open(const char *path, spf_open_mode mode, const char *method)
 /* Enrols photos 0 to `photos` - 1 of people `from` to `to` - 1 in one change. */
 spf_status test_enroll(spf_gallery *gallery, size_t from, size_t to, size_t photos);
 
+/* Enrols a face that may be somebody else's already. */
+spf_status test_enroll_twin(spf_gallery *gallery, const char *name, const spf_face *face);
+
 /* Replaces the file with a gallery of the first `people` people. */
 void test_make_gallery(const char *path, const char *method, size_t people, size_t photos);
 
