@@ -7,6 +7,9 @@ extern const cli_command cli_verify;
 extern const cli_command cli_compare;
 extern const cli_command cli_explain;
 extern const cli_command cli_watch;
+extern const cli_command cli_serve;
+extern const cli_command cli_attendance;
+extern const cli_command cli_keys;
 extern const cli_command cli_list;
 extern const cli_command cli_info;
 extern const cli_command cli_remove;
@@ -29,6 +32,9 @@ const cli_command *const cli_commands[] = {
     &cli_compare,
     &cli_explain,
     &cli_watch,
+    &cli_serve,
+    &cli_attendance,
+    &cli_keys,
     &cli_list,
     &cli_info,
     &cli_remove,
