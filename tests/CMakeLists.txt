@@ -40,6 +40,7 @@ if(SPF_SANITIZE)
 endif()
 
 add_subdirectory(fuzz)
+add_subdirectory(server)
 # On a disk this one would spend most of a minute waiting for syncs.
 if(IS_DIRECTORY /dev/shm)
   set_tests_properties(gallery_interruption PROPERTIES ENVIRONMENT TMPDIR=/dev/shm)

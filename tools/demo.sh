@@ -53,3 +53,13 @@ echo "A face gets a name only if at most 1 stranger in 100 would fit as well. No
 show spectroface eval --enroll photos --probe later --strangers strangers $cropped
 printf '\nThe photos and the gallery are in %s. For more, see %s --help.\n' "$work" \
     "$build/spectroface"
+
+# A gallery of its own, since a camera's frames would not suit one of cropped faces.
+cat <<END
+
+To try the kiosk and the attendance pages with your own camera, run
+
+    $build/spectroface serve $work/door.db
+
+and open the link that it prints.
+END

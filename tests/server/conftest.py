@@ -1,0 +1,58 @@
+import os
+import subprocess
+
+import pytest
+from harness import BUILD, DATA, SOURCE, Server
+
+
+@pytest.fixture(autouse=True)
+def without_models(monkeypatch):
+    monkeypatch.setenv("SPECTROFACE_MODELS", str(BUILD / "no-models"))
+
+
+@pytest.fixture
+def with_models(monkeypatch, without_models):
+    runtime = os.environ.get("SPECTROFACE_ONNXRUNTIME", SOURCE / "build/models/libonnxruntime.so")
+    if not (DATA / "../models").is_dir():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("the models are not there")
+    monkeypatch.setenv("SPECTROFACE_MODELS", str(DATA / "../models"))
+    monkeypatch.setenv("SPECTROFACE_ONNXRUNTIME", str(runtime))
+
+
+@pytest.fixture(scope="session")
+def photo(tmp_path_factory):
+    """photo(person, number) is the path of a synthetic photo. Number 0 is frontal."""
+    folder = tmp_path_factory.mktemp("faces")
+    subprocess.run([BUILD / "spectroface-synth", folder, "--people=8", "--photos=3"], check=True)
+    return lambda person, number=0: folder / f"person-{person:03}/{number}.jpg"
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """serve(options...) starts a server on the test's gallery."""
+    servers = []
+
+    def start(*options):
+        servers.append(Server(tmp_path / "people.db", *options))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.stop()
+
+
+@pytest.fixture
+def server(serve):
+    return serve()
+
+
+@pytest.fixture
+def admin(server):
+    return server.client()
+
+
+@pytest.fixture
+def staff(admin, photo):
+    """Enrols Ann, Bob and Cy, who are the synthetic people and the gallery's people 1 to 3."""
+    for number, name in enumerate(["Ann", "Bob", "Cy"], 1):
+        admin.enroll(name, photo(number), id=f"0{number}")
