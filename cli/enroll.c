@@ -190,7 +190,8 @@ static spf_status summarise(enrol_job *job, const spf_import_totals *totals)
                cli_plural(job->info.photos), job->info.people,
                job->info.people == 1 ? "person" : "people");
     if (was_new && job->info.photos > 0 && !cli_given.method && !spf_network_ready())
-        cli_remark("%s", spf_last_error());
+        cli_remark("It uses elastic and not the more accurate network, because %s.",
+                   spf_last_error());
     return SPF_OK;
 }
 

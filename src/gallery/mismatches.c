@@ -19,7 +19,7 @@ static spf_status compare_face(spf_likeness *out, const spf_snapshot *snapshot,
                                const spf_face *face, uint32_t first, uint32_t photo)
 {
     const spf_method *method = snapshot->method;
-    void *probe = spf_alloc(1, SPF_MAX(method->probe_size, method->code_size));
+    void *probe = spf_alloc(1, method->probe_size);
     spf_status status = probe ? spf_method_prepare(probe, method, face) : SPF_FAIL_MEMORY();
     if (status == SPF_OK)
         status = spf_likeness_among(out, snapshot, probe, first, photo);

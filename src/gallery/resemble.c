@@ -157,6 +157,15 @@ static spf_status search_earlier(measuring *job, spf_query *queries, size_t firs
     return SPF_OK;
 }
 
+static spf_status make_probe(void *probe, const measuring *job, size_t index)
+{
+    const spf_method *method = &job->method;
+    if (!method->class->probe_of_template)
+        return spf_method_prepare(probe, method, job->items[index].newcomer->entry->face);
+    method->class->probe_of_template(probe, method, code_of(job, index), detail_of(job, index));
+    return SPF_OK;
+}
+
 static spf_status search_group(measuring *job, size_t first, size_t count, uint8_t *probes)
 {
     const spf_method *method = &job->method;
@@ -164,11 +173,9 @@ static spf_status search_group(measuring *job, size_t first, size_t count, uint8
     spf_hit hits[SPF_QUERY_BATCH] = {0};
     bool all_allowed = true;
     for (size_t i = 0; i < count; i++) {
-        uint8_t *probe = method->class->prepare ? probes + i * method->probe_size : NULL;
-        if (probe)
-            SPF_TRY(spf_method_prepare(probe, method, job->items[first + i].newcomer->entry->face));
-        queries[i] = (spf_query){probe ? probe : code_of(job, first + i),
-                                 .ranking = {&hits[i], .capacity = 1}};
+        uint8_t *probe = probes + i * method->probe_size;
+        SPF_TRY(make_probe(probe, job, first + i));
+        queries[i] = (spf_query){probe, .ranking = {&hits[i], .capacity = 1}};
         SPF_TRY(compare_with_own(job, first + i, &queries[i]));
         all_allowed &= job->items[first + i].newcomer->entry->allow_lookalike;
     }

@@ -1,6 +1,6 @@
 /* One face under two names contests every search for it, which locks that person out. So a photo is
  * refused if it surely shows somebody else: if strangers reach its evidence once in 10^4 N pairs,
- * where N photos came before it. The limit rises with N because the best stranger's evidence does.
+ * where N photos came before it. The limit rises with N because the best stranger's evidence does. A network's evidence is bounded, so the limit is capped on its way to what the photo gets against itself.
  *
  * The screen reads a snapshot and takes no lock, so two writers at the same moment can miss each
  * other's photos. spf_gallery_duplicates() finds those. */
@@ -14,8 +14,12 @@
 #include "gallery/likeness.h"
 #include "gallery/resemble.h"
 
-/* In decades, before those of N are added. */
-static const double sure_decades = 4, likely_decades = 2.5;
+typedef struct limit {
+    double decades; /* before those of N are added */
+    float share;    /* of the way from a verification's evidence to the photo's own: the cap */
+} limit;
+
+static const limit sure = {4, 0.5F}, likely = {2.5, 0.25F};
 
 /* A face must match its own photo as a verification asks. */
 static const double self_decades = 3;
@@ -104,6 +108,16 @@ static spf_status check_own(const spf_resemblance *item, const spf_snapshot *sna
     return SPF_OK;
 }
 
+static float level_of(limit kind, const spf_resemblance *item, const spf_snapshot *snapshot,
+                      size_t photos)
+{
+    float least = spf_likeness_level(snapshot, self_decades);
+    float cap = least + kind.share * (item->self.evidence - least);
+    /* A poor photo has a low cap, and is then refused only for a copy of itself. */
+    float floor = fminf(spf_likeness_level(snapshot, kind.decades), item->self.evidence - 0.01F);
+    return fminf(spf_likeness_level(snapshot, kind.decades + log10((double)photos)), fmaxf(cap, floor));
+}
+
 static spf_status judge(screening *job, const spf_snapshot *snapshot, size_t index)
 {
     const spf_resemblance *item = &job->items[index];
@@ -113,8 +127,8 @@ static spf_status judge(screening *job, const spf_snapshot *snapshot, size_t ind
     spf_identity other;
     float evidence =
         newcomer->entry->allow_lookalike ? -INFINITY : find_lookalike(&other, job, snapshot, index);
-    double decades = log10((double)(snapshot->photos + index + 1));
-    if (evidence >= spf_likeness_level(snapshot, sure_decades + decades)) {
+    size_t photos = snapshot->photos + index + 1;
+    if (evidence >= level_of(sure, item, snapshot, photos)) {
         job->shown[index] = other;
         return SPF_FAIL(SPF_ERR_EXISTS,
                         "this face is already enrolled as %s; if that is the same person, rename "
@@ -122,7 +136,7 @@ static spf_status judge(screening *job, const spf_snapshot *snapshot, size_t ind
                         quote(&other.naming).text);
     }
     SPF_TRY(check_own(item, snapshot));
-    if (evidence >= spf_likeness_level(snapshot, likely_decades + decades))
+    if (evidence >= level_of(likely, item, snapshot, photos))
         WARN(newcomer,
              "this face looks like %s; if they are one person, merge them, and if the photo "
              "has the wrong name, remove it",

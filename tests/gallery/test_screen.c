@@ -128,10 +128,14 @@ static size_t refusals(spf_gallery *gallery, const char *set, spf_detector detec
 static void real_colleagues_pass_and_their_smiles_do_not(void **state)
 {
     (void)state;
-    spf_gallery *gallery = test_open(NULL, SPF_OPEN_CREATE, "elastic");
-    assert_int_equal(refusals(gallery, "enroll", SPF_DETECTOR_CASCADE), 0);
-    assert_in_range(refusals(gallery, "probe", SPF_DETECTOR_CASCADE), 80, 102);
-    spf_gallery_close(gallery);
+    for (spf_detector detector = 0; detector <= SPF_DETECTOR_NETWORK; detector++) {
+        if (detector)
+            test_use_models();
+        spf_gallery *gallery = test_open(NULL, SPF_OPEN_CREATE, detector ? "network" : "elastic");
+        assert_int_equal(refusals(gallery, "enroll", detector), 0);
+        assert_in_range(refusals(gallery, "probe", detector), 90, 102);
+        spf_gallery_close(gallery);
+    }
 }
 
 int main(void)
