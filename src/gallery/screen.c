@@ -1,6 +1,8 @@
 /* One face under two names contests every search for it, which locks that person out. So a photo is
  * refused if it surely shows somebody else: if strangers reach its evidence once in 10^4 N pairs,
- * where N photos came before it. The limit rises with N because the best stranger's evidence does. A network's evidence is bounded, so the limit is capped on its way to what the photo gets against itself.
+ * where N photos came before it. The limit rises with N because the best stranger's evidence does.
+ * A network's evidence is bounded, so the limit is capped on its way to what the photo gets against
+ * itself.
  *
  * The screen reads a snapshot and takes no lock, so two writers at the same moment can miss each
  * other's photos. spf_gallery_duplicates() finds those. */
@@ -115,7 +117,8 @@ static float level_of(limit kind, const spf_resemblance *item, const spf_snapsho
     float cap = least + kind.share * (item->self.evidence - least);
     /* A poor photo has a low cap, and is then refused only for a copy of itself. */
     float floor = fminf(spf_likeness_level(snapshot, kind.decades), item->self.evidence - 0.01F);
-    return fminf(spf_likeness_level(snapshot, kind.decades + log10((double)photos)), fmaxf(cap, floor));
+    return fminf(spf_likeness_level(snapshot, kind.decades + log10((double)photos)),
+                 fmaxf(cap, floor));
 }
 
 static spf_status judge(screening *job, const spf_snapshot *snapshot, size_t index)
