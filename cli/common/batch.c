@@ -26,25 +26,15 @@ void cli_for_each(size_t count, void (*task)(void *context, size_t index), void 
     spf_parallel_for(&runtime, count, run_task, &(work){task, context});
 }
 
-void cli_photo_fail(cli_photo *photo, spf_status status, const char *reason)
-{
-    spf_loaded_fail(photo, status, reason);
-}
-
 void cli_photo_load(cli_photo *photo, const spf_find_options *find)
 {
     spf_loaded_fill(photo, 1, 1, find, NULL);
 }
 
-void cli_photo_clear(cli_photo *photo)
-{
-    spf_loaded_clear(photo);
-}
-
 static void clear_photos(cli_batch *batch)
 {
     for (size_t i = 0; i < batch->count; i++)
-        cli_photo_clear(&batch->photos[i]);
+        spf_loaded_clear(&batch->photos[i]);
     g_clear_pointer(&batch->photos, g_free);
     g_clear_pointer(&batch->samples, g_free);
     g_clear_pointer(&batch->sample_paths, g_free);
@@ -138,7 +128,7 @@ spf_status cli_batch_run(cli_batch *batch, const spf_find_options *find, const c
         CLI_TRY(load_run(&count, batch, first, find));
         CLI_TRY(receive(user, batch->photos + first, count));
         for (size_t i = first; i < first + count; i++)
-            cli_photo_clear(&batch->photos[i]);
+            spf_loaded_clear(&batch->photos[i]);
     }
     cli_progress_start(NULL, 0);
     return SPF_OK;
@@ -160,8 +150,8 @@ static void need_names(cli_batch *batch)
         char spelling[SPF_NAME_SIZE];
         if (spf_name_normalise(spelling, photo->input.name) == SPF_OK)
             continue;
-        cli_photo_fail(photo, SPF_ERR_ARGUMENT,
-                       photo->input.doubt ? photo->input.doubt : spf_last_error());
+        spf_loaded_fail(photo, SPF_ERR_ARGUMENT,
+                        photo->input.doubt ? photo->input.doubt : spf_last_error());
         photo->input.name = "";
     }
 }

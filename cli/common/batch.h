@@ -50,11 +50,9 @@ spf_status cli_batch_run(cli_batch *batch, const spf_find_options *find, const c
 spf_status cli_batch_samples(spf_samples *out, cli_batch *batch, const spf_find_options *find,
                              bool named);
 
-/* Finds the faces in photo->input, unless it has failed or has them. May run on many threads. */
+/* Finds the faces in photo->input, unless it has failed. May run on many threads. */
 void cli_photo_load(cli_photo *photo, const spf_find_options *find);
-void cli_photo_fail(cli_photo *photo, spf_status status, const char *reason);
-void cli_photo_clear(cli_photo *photo);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cli_photo, cli_photo_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cli_photo, spf_loaded_clear)
 
 /* Calls `task` for each index below `count`, on the threads that --threads allows. */
 void cli_for_each(size_t count, void (*task)(void *context, size_t index), void *context);

@@ -53,14 +53,10 @@ static bool is_video(const char *path, bool one_person)
     return one_person || (size >= 4 && memcmp(head, "YUV4", 4) == 0);
 }
 
-/* `label` is the path without a camera's password. */
-static spf_status add_input(spf_inputs *inputs, const char *path, const char *label,
+static spf_status add_video(spf_inputs *inputs, const char *path, const char *label,
                             const spf_find_options *find)
 {
-    bool one_person = inputs->options.name || inputs->options.id;
-    if (!is_video(path, one_person))
-        return spf_inputs_add(inputs, path);
-    if (!one_person)
+    if (!inputs->options.name && !inputs->options.id)
         return CLI_FAIL(SPF_ERR_ARGUMENT, "%s: say with --name whom the video shows", label);
     spf_faces picked = {0};
     spf_status status = cli_video_pick(&picked, path, *find);
@@ -68,6 +64,16 @@ static spf_status add_input(spf_inputs *inputs, const char *path, const char *la
         status = spf_inputs_add_face(inputs, label, picked.items[i]);
     spf_faces_clear(&picked);
     return status;
+}
+
+static void add_input(spf_inputs *inputs, const char *path, const spf_find_options *find)
+{
+    bool video = is_video(path, inputs->options.name || inputs->options.id);
+    char label[SPF_VIDEO_LABEL_SIZE]; /* has no camera's password */
+    spf_video_label(label, path);
+    spf_status status = video ? add_video(inputs, path, label, find) : spf_inputs_add(inputs, path);
+    if (status != SPF_OK)
+        spf_inputs_add_failure(inputs, video ? label : path, status);
 }
 
 static void tell_columns(const spf_list_info *list)
@@ -91,13 +97,8 @@ static void tell_columns(const spf_list_info *list)
 
 spf_status enroll_read_inputs(spf_inputs *inputs, char *const *paths, const spf_find_options *find)
 {
-    for (; *paths; paths++) {
-        char label[SPF_VIDEO_LABEL_SIZE];
-        spf_video_label(label, *paths);
-        spf_status status = add_input(inputs, *paths, label, find);
-        if (status != SPF_OK)
-            spf_inputs_add_failure(inputs, label, status);
-    }
+    for (; *paths; paths++)
+        add_input(inputs, *paths, find);
     for (size_t i = 0; i < inputs->list_count; i++)
         tell_columns(&inputs->lists[i]);
     CLI_TRY(spf_inputs_join(inputs));

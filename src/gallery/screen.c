@@ -110,6 +110,16 @@ static spf_status check_own(const spf_resemblance *item, const spf_snapshot *sna
     return SPF_OK;
 }
 
+static spf_status refuse_as(const spf_naming *other, const spf_naming *owner)
+{
+    bool other_id = *other->id && strcmp(other->name, owner->name) == 0;
+    return SPF_FAIL(
+        SPF_ERR_EXISTS, "this face is already enrolled as %s; %s", quote(other).text,
+        other_id ? "check the id, whose leading zeros a spreadsheet may drop; if it has changed, "
+                   "set it with rename --new-id"
+                 : "if that is the same person, rename them, and for twins add --allow-lookalikes");
+}
+
 static float level_of(limit kind, const spf_resemblance *item, const spf_snapshot *snapshot,
                       size_t photos)
 {
@@ -133,10 +143,7 @@ static spf_status judge(screening *job, const spf_snapshot *snapshot, size_t ind
     size_t photos = snapshot->photos + index + 1;
     if (evidence >= level_of(sure, item, snapshot, photos)) {
         job->shown[index] = other;
-        return SPF_FAIL(SPF_ERR_EXISTS,
-                        "this face is already enrolled as %s; if that is the same person, rename "
-                        "them, and for twins add --allow-lookalikes",
-                        quote(&other.naming).text);
+        return refuse_as(&other.naming, &newcomer->owner.naming);
     }
     SPF_TRY(check_own(item, snapshot));
     if (evidence >= level_of(likely, item, snapshot, photos))

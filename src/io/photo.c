@@ -1,4 +1,6 @@
-/* From a file to an upright photo. */
+/* From a file to an upright photo. The file is held in memory while it is decoded. Baseline JPEG,
+ * PNG that is not interlaced, PGM and PPM need little more than that and the shrunk photo; the
+ * other kinds may be unpacked whole first. */
 #include <string.h>
 
 #include "core/error.h"

@@ -139,6 +139,9 @@ static void an_id_is_not_handed_to_another_face(void **state)
     write_crop("new.pgm", 9, 0);
     shell(2, "spectroface enroll g.db new.pgm --id 101 --name Eve");
     assert_has(printed.err, "Person 101");
+    shell(2, "printf 'id,name\\n101,Newcomer\\n102,Person 101\\n' | spectroface enroll g.db -");
+    shell(2, "spectroface enroll g.db p/101.pgm --id 0101 --name 'Person 101'");
+    assert_has(printed.err, "leading zeros");
     write_crop("more.pgm", 1, 1);
     shell(0, "spectroface enroll g.db more.pgm --id 101");
     assert_people("Person 101,101\nPerson 102,102\n");

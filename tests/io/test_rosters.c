@@ -154,6 +154,10 @@ static void a_roster_joins_a_folder_by_id_or_name(void **state)
     put_photos("teams/1/2.jpg|teams/1/3.jpg|teams/sales/1.jpg");
     assert_joins((spf_input_options){0}, "teams|staff.csv",
                  "teams/sales/1.jpg=Ann#1|teams/1/2.jpg=Bob#2|teams/1/3.jpg=Cy#3|");
+    put("names.csv", "Name\nSean O'Day\nGrand Marie\nGrand total: 2\n");
+    put_photos("mixed/Sean ODay/1.jpg|mixed/sales/marie grand.jpg");
+    assert_joins((spf_input_options){0}, "names.csv|mixed",
+                 "mixed/Sean ODay/1.jpg=Sean O'Day|mixed/sales/marie grand.jpg=Grand Marie|");
     put_photos("n/User.1.1.jpg|n/Bob.2.7.jpg|n/3.jpg|n/3 (2).jpg");
     assert_joins((spf_input_options){.numbered = true}, "staff.csv|n",
                  "n/User.1.1.jpg=Ann#1|n/Bob.2.7.jpg=Bob#2|n/3 (2).jpg=Cy#3|n/3.jpg=Cy#3|");
@@ -221,6 +225,10 @@ static void all_the_folders_of_one_folder_are_not_taken_as_flat(void **state)
     (void)state;
     put_photos("p/ann/IMG_1.jpg|p/bob/IMG_2.jpg|q/may/ann.jpg|q/june/bob.jpg|q/old/cy.jpg");
     assert_join_fails("p/ann|p/bob/", "give the folder above them, p/");
+    put_photos("r/ann/front.jpg|r/bob.jpg|sites/a/ann/1.jpg|sites/b/bob/1.jpg");
+    assert_join_fails("r/ann|r/bob.jpg", "give the folder above them, r/");
+    assert_joins((spf_input_options){0}, "sites/a|sites/b",
+                 "sites/a/ann/1.jpg=ann|sites/b/bob/1.jpg=bob|");
     assert_joins((spf_input_options){0}, "q/may|q/june", "q/may/ann.jpg=ann|q/june/bob.jpg=bob|");
 }
 

@@ -158,8 +158,11 @@ spf_status spf_import(spf_import_totals *out, spf_gallery *gallery, const spf_in
     SPF_REQUIRE(inputs && inputs->count > 0 && (!inputs->state || inputs->state->joined));
     SPF_REQUIRE(gallery || (options && options->create));
     g_autoptr(GHashTable) listed = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; inputs->list_count > 0 && i < inputs->count; i++)
+        g_hash_table_add(names, (char *)inputs->items[i].name);
     spf_import_job job = {gallery, inputs, options ? *options : spf_import_defaults(),
-                          .listed = listed};
+                          .listed = listed, .names = names};
     spf_status status = run(&job);
     *out = job.totals;
     return status;

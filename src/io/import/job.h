@@ -11,6 +11,7 @@ typedef struct spf_import_job {
     spf_import_options options;
     spf_import_totals totals;
     GHashTable *listed; /* the numbers of the people whom the inputs name */
+    GHashTable *names;  /* those of the inputs, as written */
 } spf_import_job;
 
 /* Counts changes and hands them to the caller. */

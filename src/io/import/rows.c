@@ -65,6 +65,25 @@ static bool needs_no_photo(const row *row, const spf_person *known)
     return row->origin.lacks_photo && known->person && (!cell || (!*cell && known->photos == 0));
 }
 
+/* With no face to vouch for it, a rename that takes somebody else's name, or leaves the old one to
+ * another row, more likely comes from a list whose ids have shifted. */
+static spf_status accept_without_photo(row *row, const spf_import_job *job)
+{
+    spf_loaded_clear(row->photo);
+    row->photo->status = SPF_OK;
+    if (!*row->old_name)
+        return SPF_OK;
+    spf_person other;
+    SPF_TRY(look_up(&other, job, row->name, NULL));
+    if (!other.person && !g_hash_table_contains(job->names, row->old_name))
+        return SPF_OK;
+    spf_error_set("line %zu would rename \"%s\" to \"%s\", but one of those names also has another "
+                  "id; if the list is right, give this person's photo too",
+                  row->origin.line, row->old_name, row->name);
+    spf_loaded_fail(row->photo, SPF_ERR_EXISTS, spf_last_error());
+    return SPF_OK;
+}
+
 /* A fault of the row goes into its photo. Only the gallery's failures are returned. */
 static spf_status identify_row(row *row, const spf_import_job *job)
 {
@@ -84,9 +103,9 @@ static spf_status identify_row(row *row, const spf_import_job *job)
         SPF_TRY(look_up(&known, job, row->name, NULL));
     row->person = known.person;
     if (needs_no_photo(row, &known)) {
-        spf_loaded_clear(photo);
-        photo->status = SPF_OK;
-    } else if (photo->status == SPF_OK && photo->faces.count == 0) {
+        return accept_without_photo(row, job);
+    }
+    if (photo->status == SPF_OK && photo->faces.count == 0) {
         row->no_face = true;
         spf_loaded_fail(photo, SPF_ERR_FACE,
                         "no face was found; use a sharp, well-lit photo of the whole head from the "

@@ -66,46 +66,41 @@ static void withdraw_names(spf_inputs *inputs, size_t first, const char *folder)
         spf_entries_doubt(inputs, i, reason);
 }
 
-static spf_status add_photo(spf_inputs *inputs, const char *path, const char *person)
+static void add_photo(spf_inputs *inputs, const char *path, const char *person)
 {
     spf_entries_append(inputs, (spf_input){.path = path, .name = person},
                        (spf_origin){.source = person ? SPF_SOURCE_SUBFOLDER : SPF_SOURCE_FILE});
-    return SPF_OK;
 }
 
-static spf_status add_subfolder(contents *found, spf_inputs *inputs, const char *path,
-                                const char *person, bool top)
+static void add_subfolder(contents *found, spf_inputs *inputs, const char *path, const char *person,
+                          bool top)
 {
     size_t first = inputs->count;
     contents inside;
-    spf_status status = walk(&inside, inputs, path, person);
     /* A folder that cannot be read stays as an entry, whose loading gives the cause. */
-    if (status != SPF_OK && status != SPF_ERR_MEMORY)
-        status = add_photo(inputs, path, person);
+    if (walk(&inside, inputs, path, person) != SPF_OK)
+        add_photo(inputs, path, person);
     found->branches += inputs->count > first;
     found->forks |= inside.forks;
     if (top && inside.forks)
         withdraw_names(inputs, first, path);
-    return status;
 }
 
-static spf_status add_entry(contents *found, spf_inputs *inputs, const char *folder,
-                            const char *name, const char *person)
+static void add_entry(contents *found, spf_inputs *inputs, const char *folder, const char *name,
+                      const char *person)
 {
     char *path = g_build_filename(folder, name, NULL);
-    spf_status status = SPF_OK;
     struct stat info;
     bool there = stat(path, &info) == 0;
     bool reportable = !there && (errno == EACCES || spf_has_photo_extension(path));
     if (there && S_ISDIR(info.st_mode)) {
         if (may_enter(path, folder, !person))
-            status = add_subfolder(found, inputs, path, person ? person : name, !person);
+            add_subfolder(found, inputs, path, person ? person : name, !person);
     } else if (reportable || (there && S_ISREG(info.st_mode) && spf_file_is_photo(path))) {
         found->photos++;
-        status = add_photo(inputs, path, person);
+        add_photo(inputs, path, person);
     }
     g_free(path);
-    return status;
 }
 
 /* `person` is NULL at the top. */
@@ -116,15 +111,13 @@ static spf_status walk(contents *found, spf_inputs *inputs, const char *folder, 
     int count = scandir(folder, &entries, is_wanted, by_bytes);
     if (count < 0)
         return spf_fail_errno(errno);
-    spf_status status = SPF_OK;
     for (int i = 0; i < count; i++) {
-        if (status == SPF_OK)
-            status = add_entry(found, inputs, folder, entries[i]->d_name, person);
+        add_entry(found, inputs, folder, entries[i]->d_name, person);
         free(entries[i]);
     }
     free(entries);
     found->forks = found->photos == 0 && (found->forks || found->branches > 1);
-    return status;
+    return SPF_OK;
 }
 
 spf_status spf_folder_read(spf_inputs *inputs, const char *folder)

@@ -139,26 +139,41 @@ static void drop_numbers(spf_inputs *inputs)
             inputs->items[i].name = spf_entries_keep(inputs, names->pdata[i]);
 }
 
-/* The shell turns "photos/" with a star into all its subfolders. Each would be read as a flat
- * folder, with people called "front" and "smile". */
+/* The folders that hold photos named by their stems. */
+static GHashTable *flat_folders(const spf_inputs *inputs)
+{
+    GHashTable *folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t i = 0; i < inputs->count; i++)
+        if (source_of(inputs, i) == SPF_SOURCE_FILE)
+            g_hash_table_add(folders, g_path_get_dirname(inputs->items[i].path));
+    return folders;
+}
+
+/* The shell turns "photos/" with a star into all its subfolders and photos. Each subfolder would be
+ * read as a flat one, with people called "front" and "smile". */
 static spf_status check_sibling_folders(const spf_inputs *inputs)
 {
     const GPtrArray *folders = inputs->state->folders;
+    g_autoptr(GHashTable) flat = flat_folders(inputs);
     g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < folders->len; i++) {
         char *parent = g_path_get_dirname(folders->pdata[i]);
         size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(counts, parent));
         g_hash_table_insert(counts, parent, GSIZE_TO_POINTER(count + 1));
     }
-    GHashTableIter each;
-    g_hash_table_iter_init(&each, counts);
-    for (void *parent, *count; g_hash_table_iter_next(&each, &parent, &count);)
-        if (GPOINTER_TO_SIZE(count) > 1 && !g_str_equal(parent, ".") &&
-            GPOINTER_TO_SIZE(count) >= spf_folder_count_subfolders(parent))
+    for (guint i = 0; i < folders->len; i++) {
+        if (!g_hash_table_contains(flat, folders->pdata[i]))
+            continue;
+        g_autofree char *parent = g_path_get_dirname(folders->pdata[i]);
+        size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(counts, parent));
+        g_hash_table_remove(counts, parent); /* each is listed once */
+        if (count > !g_hash_table_contains(flat, parent) && !g_str_equal(parent, ".") &&
+            count >= spf_folder_count_subfolders(parent))
             return SPF_FAIL(SPF_ERR_ARGUMENT,
                             "these are all the folders of %s. If each is a person, give the folder "
                             "above them, %s/; if each file in them is, give %s/*/*",
-                            (char *)parent, (char *)parent, (char *)parent);
+                            parent, parent, parent);
+    }
     return SPF_OK;
 }
 

@@ -293,7 +293,7 @@ spf_status spf_layout_find(spf_layout *out, const char *text, const char *folder
         return SPF_FAIL(SPF_ERR_FORMAT,
                         "neither an image nor a list: its first rows have no known heading, such "
                         "as \"name\" or \"photo\", and name no photo; for a list with other "
-                        "headings, give --column name=HEADING");
+                        "headings, give --column name=HEADING, or with none its number");
     if (best.repeated)
         return SPF_FAIL(
             SPF_ERR_FORMAT,

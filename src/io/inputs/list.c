@@ -52,16 +52,20 @@ static bool repeats_header(const reader *self, const spf_row *row)
 /* A report's closing lines, such as "Total: 25". */
 static bool is_footer(const spf_layout *layout, const spf_row *row)
 {
-    static const char *const starts[] = {"total",    "totals",    "subtotal", "grand", "count",
-                                         "exported", "generated", "printed",  "summe", "gesamt",
-                                         "anzahl",   "totale",    "totaal",   "итого", NULL};
+    /* None of these is a name: a person taken for a footer would count as no longer listed. */
+    static const char *const marks[] = {"total",     "totals",  "subtotal", "exported",
+                                        "generated", "printed", "gesamt",   "anzahl",
+                                        "totaal",    "итого",   NULL};
     if (*spf_layout_cell(layout, row, SPF_COLUMN_PHOTO))
         return false;
     char *const *cell = row->cells;
     while (!**cell)
         cell++;
     g_auto(GStrv) words = spf_words_of(*cell);
-    return words[0] && g_strv_contains(starts, words[0]);
+    for (char **word = words; *word; word++)
+        if (g_strv_contains(marks, *word))
+            return true;
+    return false;
 }
 
 /* A comment, a fence round pasted text, or a row with nothing in the columns that are read. */

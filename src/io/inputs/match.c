@@ -161,6 +161,13 @@ static match find_by_part(const matcher *self, size_t photo, part part)
     return found.row == no_row ? find_person(self, entry->name) : found;
 }
 
+/* A stem with no digit cannot be a photo's number, so it counts in any folder. */
+static match find_by_name_alone(const matcher *self, size_t photo)
+{
+    g_autofree char *stem = spf_stem_of(self->inputs->items[photo].path);
+    return strpbrk(stem, "0123456789") ? (match){no_row, NO_MATCH} : find_person(self, stem);
+}
+
 /* In 101/1.jpg the folder is the id, and in class5/101.jpg the stem is. One part is used for all
  * the photos: the one that finds the most people. */
 static part best_part(const matcher *self)
@@ -277,6 +284,7 @@ bool spf_match_photos(spf_inputs *inputs)
             continue;
         match found = find_file(&self, i);
         found = found.row == no_row ? find_by_part(&self, i, part) : found;
+        found = found.row == no_row ? find_by_name_alone(&self, i) : found;
         lists_decide |= found.row != no_row;
         give(&self, i, found);
     }

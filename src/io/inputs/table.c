@@ -58,8 +58,10 @@ spf_status spf_table_text(char **out, const uint8_t *bytes, size_t size, const c
         encoding ? g_convert(text, (gssize)size, "UTF-8", encoding, NULL, &size, &error) : NULL;
     if (error)
         return SPF_FAIL(SPF_ERR_FORMAT, "neither an image nor a list in %s: %s", encoding,
-                        error->code == G_CONVERT_ERROR_NO_CONVERSION ? "no encoding has that name"
-                                                                     : "some bytes do not fit it");
+                        error->code != G_CONVERT_ERROR_ILLEGAL_SEQUENCE &&
+                                error->code != G_CONVERT_ERROR_PARTIAL_INPUT
+                            ? "no encoding has that name"
+                            : "some bytes do not fit it");
     text = converted ? converted : text;
     spf_status status = check_utf8(text, size);
     if (status == SPF_OK) {

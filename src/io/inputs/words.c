@@ -13,6 +13,11 @@ static bool is_accent(gunichar letter)
     return letter >= 0x300 && letter <= 0x36f;
 }
 
+static bool is_apostrophe(gunichar letter)
+{
+    return letter == '\'' || letter == 0x2019;
+}
+
 static letter_kind kind_of(gunichar letter)
 {
     if (letter < 128 && g_ascii_isdigit(letter))
@@ -37,7 +42,8 @@ char **spf_words_of(const char *text)
     for (const char *at = plain; *at; at = g_utf8_next_char(at)) {
         gunichar letter = g_utf8_get_char(at);
         letter_kind kind = kind_of(letter);
-        if (is_accent(letter) || (letter == '0' && last != DIGIT && g_ascii_isdigit(at[1])))
+        if (is_accent(letter) || is_apostrophe(letter) ||
+            (letter == '0' && last != DIGIT && g_ascii_isdigit(at[1])))
             continue;
         if (kind != SEPARATOR && kind != last && spaced->len > 0)
             g_string_append_c(spaced, ' ');

@@ -2,8 +2,8 @@
 #ifndef SPF_IO_INPUTS_WORDS_H
 #define SPF_IO_INPUTS_WORDS_H
 
-/* The text's words in lower case, without accents, for g_strfreev(). A number is a word of its own,
- * without leading zeros. Anything but letters and digits only separates words. */
+/* The text's words in lower case, without accents and apostrophes, for g_strfreev(). A number is a
+ * word of its own, without leading zeros. Anything but letters and digits only separates words. */
 char **spf_words_of(const char *text);
 
 /* Those words run together, for g_free(). Two numbers in a row keep a space between them. */
