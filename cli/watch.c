@@ -1,5 +1,6 @@
 /* spectroface watch: who arrives and leaves in a video. */
 #include <math.h>
+#include <spectroface/attendance.h>
 
 #include "common/batch.h"
 #include "common/command.h"
@@ -10,10 +11,11 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(spf_tracker, spf_tracker_free)
 
-static const char *start_text, *linger_text;
+static const char *door, *start_text, *linger_text;
 static bool no_liveness;
 
 typedef struct watch {
+    spf_gallery *gallery;
     spf_video *video;
     spf_tracker *tracker;
     cli_rows *rows;
@@ -27,6 +29,7 @@ static void clear_watch(watch *w)
     cli_rows_close(w->rows);
     spf_tracker_free(w->tracker);
     spf_video_close(w->video);
+    spf_gallery_close(w->gallery);
     g_clear_pointer(&w->zone, g_time_zone_unref);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(watch, clear_watch)
@@ -51,9 +54,13 @@ static char *format_stamp(int64_t stamp, GTimeZone *zone)
     return g_date_time_format(time, format);
 }
 
+/* A visit is stored before it is printed. Somebody who was just removed has none to store. */
 static void on_event(void *user, const spf_event *event)
 {
     const watch *w = user;
+    spf_status stored = door ? spf_gallery_record_event(w->gallery, door, event) : SPF_OK;
+    if (stored != SPF_OK && stored != SPF_ERR_NOT_FOUND)
+        cli_error("the visit of %s is not stored: %s", event->person.name, spf_last_error());
     g_autofree char *time = event->moment.stamp
                                 ? format_stamp(event->moment.stamp, w->zone)
                                 : format_offset(llround(event->moment.seconds * 1000));
@@ -127,37 +134,62 @@ static spf_status read_linger(double *out)
     return SPF_OK;
 }
 
-static spf_status begin(watch *w, spf_gallery *gallery, const spf_gallery_info *info,
-                        const char *path)
+static spf_status open_gallery(watch *w, spf_gallery_info *info, const char *path)
 {
+    /* Otherwise the message about a missing gallery would quote a camera's password. */
+    if (g_str_has_prefix(path, "rtsp") && strstr(path, "://"))
+        return CLI_FAIL(SPF_ERR_ARGUMENT, "the gallery comes first, and the camera after it");
+    char spelled[SPF_NAME_SIZE];
+    if (door && spf_name_normalise(spelled, door) != SPF_OK)
+        return CLI_FAIL(SPF_ERR_ARGUMENT, "--door: %s", spf_last_error());
+    CLI_TRY(door ? cli_gallery_open(&w->gallery, info, path, SPF_OPEN_WRITE)
+                 : cli_gallery_open_to_search(&w->gallery, info, path));
+    spf_gallery_state state;
+    CLI_TRY(spf_gallery_poll(&state, w->gallery));
+    if (state.lowest_false_match > 0)
+        return SPF_OK;
+    if (door)
+        return CLI_FAIL(SPF_ERR_ARGUMENT,
+                        "--door stores matches, and this method has no calibrated "
+                        "threshold to give any");
+    cli_warn("this method has no calibrated threshold, so strangers too get the nearest name");
+    return SPF_OK;
+}
+
+static spf_status open_video(watch *w, spf_find_options *find, const char *source)
+{
+    spf_video_options options = spf_video_defaults();
+    options.notice = on_notice;
+    w->zone = g_time_zone_new_local();
+    CLI_TRY(start_text ? read_start(&options.start, &w->zone) : SPF_OK);
+    CLI_TRY(cli_video_open(&w->video, find, source, options));
+    spf_video_info video = spf_video_describe(w->video);
+    if (door && !video.live && !start_text)
+        return CLI_FAIL(SPF_ERR_ARGUMENT,
+                        "%s: to store a film's visits, say with --start when it began",
+                        video.label);
+    return SPF_OK;
+}
+
+static spf_status begin(watch *w, const char *gallery, const char *source)
+{
+    spf_gallery_info info;
+    CLI_TRY(open_gallery(w, &info, gallery));
     spf_tracker_options options = spf_tracker_defaults();
     options.false_match = cli_given.false_match;
-    options.find = cli_find_options(info->detector, cli_gallery_cropped(info), SPF_FACE_ALL);
+    options.find = cli_find_options(info.detector, cli_gallery_cropped(&info), SPF_FACE_ALL);
     options.skip_liveness = no_liveness;
-    spf_video_options source = spf_video_defaults();
-    source.notice = on_notice;
-    w->zone = g_time_zone_new_local();
-    CLI_TRY(start_text ? read_start(&source.start, &w->zone) : SPF_OK);
     CLI_TRY(linger_text ? read_linger(&options.linger) : SPF_OK);
-    CLI_TRY(cli_video_open(&w->video, &options.find, path, source));
-    CLI_TRY(spf_tracker_create(&w->tracker, gallery, &options, on_event, w));
+    CLI_TRY(open_video(w, &options.find, source));
+    CLI_TRY(spf_tracker_create(&w->tracker, w->gallery, &options, on_event, w));
     w->rows = cli_rows_open(cli_event_columns);
     return SPF_OK;
 }
 
 static spf_status run(char **operands)
 {
-    /* Otherwise the message about a missing gallery would quote a camera's password. */
-    if (g_str_has_prefix(operands[0], "rtsp") && strstr(operands[0], "://"))
-        return CLI_FAIL(SPF_ERR_ARGUMENT, "the gallery comes first, and the camera after it");
-    g_autoptr(spf_gallery) gallery = NULL;
-    spf_gallery_info info;
-    CLI_TRY(cli_gallery_open_to_search(&gallery, &info, operands[0]));
-    if (!cli_method_is_calibrated(cli_gallery_method(&info)))
-        cli_warn("this method has no calibrated threshold, so strangers too get the nearest name");
-
     g_auto(watch) w = {0};
-    spf_status status = begin(&w, gallery, &info, operands[1] ? operands[1] : "-");
+    spf_status status = begin(&w, operands[0], operands[1] ? operands[1] : "-");
     if (status != SPF_OK)
         return cli_interrupted() ? SPF_OK : status;
     /* Ctrl-C is the usual end, and also stops ffmpeg in the middle of a frame. */
@@ -170,6 +202,8 @@ static spf_status run(char **operands)
 }
 
 static const cli_option options[] = {
+    {"door", "NAME", "Store members' visits with the gallery, under this door's name", CLI_TEXT,
+     .target = &door},
     {"start", "TIME", "When the video began, such as 2025-03-31T08:30:00", CLI_TEXT,
      .target = &start_text},
     {"linger", "SECONDS", "How long somebody may be out of view within one visit (default: 2)",
@@ -198,7 +232,7 @@ const cli_command cli_watch = {
         "The time is the clock's for a camera or pipe and the offset for a file, or with --start "
         "that time plus the offset. A camera that stalls is reported and opened again. People "
         "who are enrolled, renamed or removed meanwhile take effect.",
-    .examples = "spectroface watch people.db /dev/video0\n"
+    .examples = "spectroface watch people.db /dev/video0 --door front\n"
                 "spectroface watch people.db door.mp4 --start 2025-03-31T08:30 --format csv",
     .options = options,
     .least = 1,

@@ -15,6 +15,8 @@ const cli_column cli_event_columns[] = {
     {"score", .width = 6},
     {"stranger_rate", .style = CLI_NOT_IN_TABLE},
     {"box", .style = CLI_BOX},
+    {"id", .style = CLI_NOT_IN_TABLE},
+    {"person", .style = CLI_NOT_IN_TABLE},
     {"live", .style = CLI_NOT_IN_TABLE},
     {"advice", .style = CLI_NOT_IN_TABLE},
     {0},
@@ -43,5 +45,7 @@ json_t *cli_event_row(const spf_event *event, const char *time)
         {"duration", json_seconds(leaves ? event->duration : NAN)},
         {"score", cli_json_score(named ? event->person.score : NAN)},
         {"stranger_rate", cli_json_score(event->stranger_rate)}, {"box", cli_json_box(event->box)},
+        {"id", cli_json_id(event->person.id)},
+        {"person", named ? json_integer(event->person.person) : json_null()},
         {"live", cli_json_live(event->live)}, {"advice", cli_json_text(advice)});
 }

@@ -58,7 +58,7 @@ typedef struct spf_event {
 /* "spoof", or the name of the event's verdict. */
 SPF_API const char *spf_event_status(const spf_event *event);
 
-/* The event is on loan for the call, which must not use the tracker. */
+/* The event is on loan for the call, which may use the gallery but not the tracker. */
 typedef void spf_event_fn(void *user, const spf_event *event);
 
 typedef struct spf_tracker_options {
@@ -82,7 +82,8 @@ SPF_API spf_status spf_tracker_create(spf_tracker **out, spf_gallery *gallery,
 /* Gives no events: call spf_tracker_finish() first. */
 SPF_API void spf_tracker_free(spf_tracker *tracker);
 
-/* Takes the next frame, and reports what has become known. Frames may be left out. After a failure
+/* Takes the next frame, and reports what has become known. Frames may be left out, but a gap
+ * longer than `linger` ends all visits. After a failure
  * the tracker can go on with another frame. */
 SPF_API spf_status spf_tracker_feed(spf_tracker *tracker, const spf_image *frame,
                                     spf_moment moment);

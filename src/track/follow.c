@@ -14,15 +14,25 @@
 #include "core/util.h"
 #include "image/resample.h"
 
-/* Seconds between two runs of the detector, for a picture that changes and for one that does not.
- */
-static const double busy_period = 0.15, quiet_period = 1;
+/* Seconds between two runs of the detector around a face that changes, by the track's priority, and
+ * on anything that does not change. */
+static const double near_periods[] = {
+    [SPF_PRIORITY_USUAL] = 0.15, [SPF_PRIORITY_LOW] = 0.45, [SPF_PRIORITY_HIGH] = 0.15};
+static const double quiet_period = 1;
+
+/* Between two runs on a whole frame that changes. While they find nobody new, as when it is only a
+ * hand or a tree that moves, that doubles up to a limit, which is longer with a face in view. */
+static const double shortest_scan_period = 0.15, longest_when_empty = 0.23,
+                    longest_scan_period = 0.45;
 
 /* And between two that may take the second try, which costs as much again. */
 static const double retry_period = 0.4;
 
 /* Below this similarity a patch is renewed at once, while the face can still be told by it. */
 static const float slipping = 0.85F;
+
+/* So is one whose contrast has grown this much, lest flicker show the detector only dark frames. */
+static const float brightening = 1.8F;
 
 /* A face's surroundings reach this many of its sides past it, and it may grow or shrink so much. */
 static const float margin = 0.5F, growth = 1.35F;
@@ -162,6 +172,15 @@ static spf_status search_near(spf_follower *follower, spf_input_frame *frame, sp
     return take_detection(follower, frame, &found, now);
 }
 
+static bool needs_detector(const spf_track *track, spf_patch_match match, double now)
+{
+    if (!track->seen || match.similarity < slipping || match.gain > brightening)
+        return true;
+    bool busy = track->priority == SPF_PRIORITY_HIGH || match.similarity < SPF_PATCH_STILL ||
+                track->detections < STEADY_DETECTIONS;
+    return now - track->detected_at >= (busy ? near_periods[track->priority] : quiet_period);
+}
+
 /* Runs the first two searches for the tracks of the last frame, and tells whether any is lost. */
 static spf_status follow_tracks(bool *lost, spf_follower *follower, spf_input_frame *frame,
                                 double now)
@@ -173,26 +192,22 @@ static spf_status follow_tracks(bool *lost, spf_follower *follower, spf_input_fr
             followed[count++] = track;
         track->seen = track->renewed = false;
     }
-    float similarity[SPF_MAX_TRACKS];
+    spf_patch_match matches[SPF_MAX_TRACKS];
     for (size_t i = 0; i < count; i++) {
         spf_track *track = followed[i];
-        spf_rect box = track->box;
-        SPF_TRY(spf_patch_find(&similarity[i], &box, &track->in_frame, frame->grey,
+        SPF_TRY(spf_patch_find(&matches[i], &track->in_frame, frame->grey, track->box,
                                follower->find.isa));
-        if (similarity[i] >= SPF_PATCH_SAME && !seen_near(follower, box)) {
-            track->box = box;
+        if (matches[i].similarity >= SPF_PATCH_SAME && !seen_near(follower, matches[i].box)) {
+            track->box = matches[i].box;
             track->seen = true;
         }
     }
     for (size_t i = 0; i < count; i++) {
         spf_track *track = followed[i];
-        bool busy = track->wanted || similarity[i] < SPF_PATCH_STILL ||
-                    track->detections < STEADY_DETECTIONS;
-        if (similarity[i] >= slipping && track->seen &&
-            now - track->detected_at < (busy ? busy_period : quiet_period))
+        if (!needs_detector(track, matches[i], now))
             continue;
         SPF_TRY(search_near(follower, frame, track, now));
-        if (!track->renewed)
+        if (track->seen && !track->renewed) /* the patch is there, and no face */
             note_detection(track, 0, now);
         *lost |= !seen_near(follower, track->box);
     }
@@ -213,34 +228,61 @@ static bool has_changed(spf_follower *follower, const uint8_t *scene, spf_image 
     return false;
 }
 
+static bool any_seen(const spf_follower *follower)
+{
+    for (size_t i = 0; i < follower->count; i++)
+        if (follower->tracks[i].seen)
+            return true;
+    return false;
+}
+
+/* Runs the detector on the whole frame, and tells whether it found a face that was not followed. */
+static spf_status scan(bool *found, spf_follower *follower, spf_input_frame *frame, bool may_retry,
+                       double now)
+{
+    spf_find_options find = follower->find;
+    find.choice = SPF_FACE_ALL;
+    find.second_try &= may_retry || now - follower->retried_at >= retry_period;
+    if (find.second_try)
+        follower->retried_at = now;
+    spf_image image;
+    SPF_TRY(spf_input_frame_for(&image, frame, &find));
+    spf_detection faces[SPF_MAX_TRACKS];
+    size_t count;
+    SPF_TRY(spf_detect(faces, &count, SPF_MAX_TRACKS, &image, &find));
+    for (size_t i = 0; i < count; i++)
+        if (!seen_near(follower, spf_box_rect(faces[i].box))) {
+            SPF_TRY(take_detection(follower, frame, &faces[i], now));
+            *found = true;
+        }
+    return SPF_OK;
+}
+
 static spf_status scan_if_due(spf_follower *follower, spf_input_frame *frame, bool urgent,
                               double now)
 {
     double waited = follower->has_scanned && !urgent ? now - follower->scanned_at : INFINITY;
-    if (waited < busy_period)
+    if (waited < follower->scan_period)
         return SPF_OK;
     uint8_t scene[sizeof follower->scene];
     SPF_TRY(spf_resample((spf_grey){scene, SPF_SCENE_WIDTH, SPF_SCENE_HEIGHT, SPF_SCENE_WIDTH},
                          frame->grey, spf_image_rect(frame->grey), follower->find.isa));
-    if (waited < quiet_period && !has_changed(follower, scene, frame->grey))
+    bool changed = has_changed(follower, scene, frame->grey);
+    if (!changed)
+        follower->scan_period = shortest_scan_period;
+    if (!changed && waited < quiet_period)
         return SPF_OK;
 
-    spf_find_options find = follower->find;
-    find.choice = SPF_FACE_ALL;
-    find.second_try &= waited >= retry_period || now - follower->retried_at >= retry_period;
-    spf_detection found[SPF_MAX_TRACKS];
-    size_t count;
-    spf_image image;
-    SPF_TRY(spf_input_frame_for(&image, frame, &find));
-    SPF_TRY(spf_detect(found, &count, SPF_MAX_TRACKS, &image, &find));
-    for (size_t i = 0; i < count; i++)
-        if (!seen_near(follower, spf_box_rect(found[i].box)))
-            SPF_TRY(take_detection(follower, frame, &found[i], now));
+    bool found = false;
+    SPF_TRY(scan(&found, follower, frame, waited >= retry_period, now));
     memcpy(follower->scene, scene, sizeof scene);
     follower->has_scanned = true;
     follower->scanned_at = now;
-    if (find.second_try)
-        follower->retried_at = now;
+    follower->scan_period =
+        found || !changed
+            ? shortest_scan_period
+            : SPF_CLAMP(2 * follower->scan_period, shortest_scan_period,
+                        any_seen(follower) ? longest_scan_period : longest_when_empty);
     return SPF_OK;
 }
 

@@ -4,13 +4,20 @@
 
 #include "track/view.h"
 
+/* How often a track's view is renewed. */
+typedef enum spf_priority {
+    SPF_PRIORITY_USUAL,
+    SPF_PRIORITY_LOW,
+    SPF_PRIORITY_HIGH /* even if nothing moves */
+} spf_priority;
+
 /* One face for as long as it looks like it did in the frame before. */
 typedef struct spf_track {
-    uint64_t id;  /* from 1 */
-    bool seen;    /* in the latest frame */
-    bool chosen;  /* seen, and among the faces that the options ask for */
-    bool renewed; /* `view` is from the latest frame */
-    bool wanted;  /* set by the user: renew the view soon, even if nothing moves */
+    uint64_t id;           /* from 1 */
+    bool seen;             /* in the latest frame */
+    bool chosen;           /* seen, and among the faces that the options ask for */
+    bool renewed;          /* `view` is from the latest frame */
+    spf_priority priority; /* set by the caller */
     spf_rect box;
     spf_view view;
     spf_patch in_frame; /* of `box`, when `view` was cut */
@@ -30,7 +37,7 @@ typedef struct spf_follower {
     uint64_t last_id;
 
     bool has_scanned;
-    double scanned_at, retried_at;
+    double scanned_at, retried_at, scan_period;
     uint8_t scene[SPF_SCENE_HEIGHT * SPF_SCENE_WIDTH]; /* the frame then, averaged down */
 } spf_follower;
 

@@ -24,8 +24,8 @@ enum { ATTEMPT_AFTER_ANOTHER = 5 };
 /* A visit of fewer seconds shows too little to be told from any but an unlike face. */
 static const double brief = 0.3;
 
-/* A frame below this share of the naming one's quality, as of a turned head, casts no doubt. */
-static const double fair_quality = 0.6;
+/* A frame below this share of the naming one's clarity, as of a turned head, casts no doubt. */
+static const double fair_clarity = 0.6;
 
 /* The verdict is for the whole of the visit's rate, of which an attempt may use only its share. */
 static spf_status search(spf_identity *out, const spf_tracker *tracker, spf_open_visit *visit,
@@ -55,10 +55,12 @@ static bool is_match(const spf_identity *found, double allowed)
     return found->verdict == SPF_MATCH && found->stranger_rate <= (1 - link_share) * allowed;
 }
 
+/* Two faces are never in one spot at once, so there they may have taken turns, as under flicker. */
 static bool was_lost_before(const spf_open_visit *lost, const spf_open_visit *visit)
 {
     return lost != visit && !lost->in_view &&
-           lost->last.moment.seconds <= visit->first.moment.seconds;
+           (lost->last.moment.seconds <= visit->first.moment.seconds ||
+            spf_same_spot(lost->last.box, visit->first.box));
 }
 
 typedef struct closest {
@@ -96,7 +98,7 @@ static void give_name(spf_open_visit *visit, const spf_identity *identity, spf_l
     spf_view_assign(&visit->best, &visit->tried);
     /* Its earlier faces were joined by a test too weak to carry a name. */
     spf_references_clear(&visit->references);
-    spf_references_add(&visit->references, visit->tried.face);
+    spf_add_reference(visit, &visit->tried);
 }
 
 static spf_status try_to_name(spf_tracker *tracker, spf_open_visit *visit, spf_live_sample liveness)
@@ -121,7 +123,7 @@ static spf_status try_to_name(spf_tracker *tracker, spf_open_visit *visit, spf_l
     } else if (found.verdict == SPF_NEAREST) {
         give_name(visit, &found, liveness);
     } else {
-        spf_references_add(&visit->references, face);
+        spf_add_reference(visit, &visit->tried);
     }
     return SPF_OK;
 }
@@ -142,7 +144,7 @@ static spf_status attempt(spf_tracker *tracker, spf_open_visit *visit)
     if (spf_sample_allows_name(liveness) &&
         spf_live_history_verdict(visit->liveness) != SPF_LIVE_NO)
         return try_to_name(tracker, visit, liveness);
-    spf_references_add(&visit->references, visit->tried.face);
+    spf_add_reference(visit, &visit->tried);
     spf_view_clear(&visit->tried);
     return SPF_OK;
 }
@@ -161,15 +163,14 @@ static spf_open_visit *lost_in_same_spot(spf_tracker *tracker, const spf_open_vi
 
 static bool either_is_poor(const spf_open_visit *a, const spf_open_visit *b)
 {
-    double one = a->best.quality, other = b->best.quality;
-    return a->best.face && b->best.face && fmin(one, other) <= SPF_POOR_QUALITY * fmax(one, other);
+    double one = a->best.clarity, other = b->best.clarity;
+    return a->best.face && b->best.face && fmin(one, other) <= SPF_POOR_CLARITY * fmax(one, other);
 }
 
 /* The visit gets its attempt before it joins the lost one, so that a member who follows a stranger
  * does not swallow that one's visit. */
 static spf_status attempt_or_join(spf_tracker *tracker, spf_open_visit *visit, spf_open_visit *lost)
 {
-    visit->attempts = lost->attempts;
     SPF_TRY(attempt(tracker, visit));
     if (spf_has_name(visit) || visit->neighbour.rate <= SPF_RATE_ALIKE)
         return SPF_OK;
@@ -178,31 +179,53 @@ static spf_status attempt_or_join(spf_tracker *tracker, spf_open_visit *visit, s
     lost->obscured = visit->obscured;
     if (visit->tried.face) {
         spf_view_assign(&lost->tried, &visit->tried);
-        spf_references_add(&lost->references, visit->tried.face);
+        spf_add_reference(lost, &visit->tried);
     }
     spf_resume_visit(tracker, lost, visit);
     return SPF_OK;
 }
 
+/* A live person and their print look alike, and are two visits. */
+static bool differs_in_liveness(const spf_open_visit *lost, const spf_open_visit *visit)
+{
+    spf_liveness before = spf_live_history_verdict(lost->liveness);
+    spf_liveness now = spf_live_history_verdict(visit->liveness);
+    return visit->liveness.count > 1 && lost->liveness.count > 1 && now != before;
+}
+
+/* The lost, unnamed visit that this one may continue; none if all are surely somebody else's. */
+static spf_status find_earlier(closest *out, spf_tracker *tracker, const spf_open_visit *visit)
+{
+    SPF_TRY(find_closest(out, tracker, visit, visit->pending.view.face, false));
+    if (out->rate <= SPF_RATE_POSSIBLE)
+        return SPF_OK;
+    spf_open_visit *in_spot = lost_in_same_spot(tracker, visit);
+    if (out->rate <= SPF_RATE_UNLIKE && out->visit->seconds_seen < brief)
+        out->rate = SPF_RATE_POSSIBLE;
+    else if (in_spot && either_is_poor(in_spot, visit))
+        *out = (closest){in_spot, SPF_RATE_POSSIBLE};
+    else if (out->rate > SPF_RATE_UNLIKE)
+        out->visit = in_spot;
+    return SPF_OK;
+}
+
 static spf_status first_attempt(spf_tracker *tracker, spf_open_visit *visit)
 {
-    closest lost;
-    SPF_TRY(find_closest(&lost, tracker, visit, visit->pending.view.face, false));
-    if (lost.rate <= SPF_RATE_ALIKE) {
-        spf_resume_visit(tracker, lost.visit, visit);
-        return spf_pending_is_due(tracker, lost.visit) ? attempt(tracker, lost.visit) : SPF_OK;
-    }
-    if (lost.visit &&
-        lost.rate <= (lost.visit->seconds_seen < brief ? SPF_RATE_UNLIKE : SPF_RATE_POSSIBLE))
-        return attempt_or_join(tracker, visit, lost.visit);
-    spf_open_visit *before = lost_in_same_spot(tracker, visit);
-    if (before && either_is_poor(before, visit))
-        return attempt_or_join(tracker, visit, before);
-    if (lost.rate <= SPF_RATE_UNLIKE)
-        visit->attempts = lost.visit->attempts;
-    else if (before)
-        visit->attempts = SPF_MIN(before->attempts, ATTEMPT_AFTER_ANOTHER);
-    return attempt(tracker, visit);
+    closest earlier;
+    SPF_TRY(find_earlier(&earlier, tracker, visit));
+    spf_open_visit *lost = earlier.visit;
+    if (!lost)
+        return attempt(tracker, visit);
+    visit->attempts = earlier.rate <= SPF_RATE_UNLIKE
+                          ? lost->attempts
+                          : SPF_MIN(lost->attempts, ATTEMPT_AFTER_ANOTHER);
+    if (earlier.rate > SPF_RATE_POSSIBLE || differs_in_liveness(lost, visit))
+        return attempt(tracker, visit);
+    /* One lucky frame of a print must not escape the samples that it failed before. */
+    if (earlier.rate > SPF_RATE_ALIKE && !spf_is_sure_spoof(lost->liveness))
+        return attempt_or_join(tracker, visit, lost);
+    spf_resume_visit(tracker, lost, visit);
+    return spf_pending_is_due(tracker, lost) ? attempt(tracker, lost) : SPF_OK;
 }
 
 static spf_status still_fits(bool *out, spf_tracker *tracker, spf_open_visit *visit)
@@ -220,7 +243,7 @@ static spf_status still_fits(bool *out, spf_tracker *tracker, spf_open_visit *vi
 
 static spf_status check_name(spf_tracker *tracker, spf_open_visit *visit)
 {
-    bool fair = visit->pending.view.quality >= fair_quality * visit->best.quality;
+    bool fair = visit->pending.view.clarity >= fair_clarity * visit->best.clarity;
     bool fits = visit->pending.liveness != SPF_SAMPLE_SPOOF,
          doubted = visit->state == SPF_STATE_DOUBTED;
     float similarity = 0;

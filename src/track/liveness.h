@@ -43,4 +43,9 @@ spf_liveness spf_live_history_verdict(spf_live_history history);
 /* Whether there are enough samples, and at most one of them disagrees. */
 bool spf_live_history_is_settled(spf_live_history history);
 
+static inline bool spf_is_sure_spoof(spf_live_history history)
+{
+    return spf_live_history_verdict(history) == SPF_LIVE_NO && spf_live_history_is_settled(history);
+}
+
 #endif

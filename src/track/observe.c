@@ -26,8 +26,8 @@ static spf_status sample_liveness(spf_live_sample *out, spf_tracker *tracker, sp
 {
     SPF_TRY(spf_liveness_sample(out, &tracker->liveness, frame, visit->last.box));
     visit->sampled_at = tracker->now;
-    /* Real faces fail too when they are dark or blurred. */
-    if (*out == SPF_SAMPLE_SPOOF && view->fault != SPF_FAULT_NONE)
+    /* Real faces fail too when they are dim or blurred. */
+    if (*out == SPF_SAMPLE_SPOOF && (view->dim || view->fault != SPF_FAULT_NONE))
         *out = SPF_SAMPLE_UNSURE;
     if (*out == SPF_SAMPLE_LIVE || *out == SPF_SAMPLE_SPOOF)
         spf_live_history_add(&visit->liveness, *out == SPF_SAMPLE_LIVE);
@@ -96,15 +96,17 @@ spf_status spf_observe_view(spf_tracker *tracker, spf_open_visit *visit, const s
     return SPF_OK;
 }
 
-bool spf_wants_views(const spf_open_visit *visit)
+spf_priority spf_priority_of(const spf_open_visit *visit)
 {
     if (spf_has_name(visit))
-        return visit->state == SPF_STATE_DOUBTED;
-    bool settled = spf_live_history_is_settled(visit->liveness);
-    if (settled && spf_live_history_verdict(visit->liveness) == SPF_LIVE_NO)
-        return false;
-    return (visit->liveness.count > 0 && !settled) ||
-           (!visit->tried.face && !visit->pending.view.face);
+        return visit->state == SPF_STATE_DOUBTED ? SPF_PRIORITY_HIGH : SPF_PRIORITY_LOW;
+    if (spf_is_sure_spoof(visit->liveness))
+        return SPF_PRIORITY_USUAL;
+    if ((visit->liveness.count > 0 && !spf_live_history_is_settled(visit->liveness)) ||
+        (!visit->tried.face && !visit->pending.view.face))
+        return SPF_PRIORITY_HIGH;
+    bool seldom_tried = spf_budget_pause(visit->attempts) >= SPF_LONGEST_PAUSE;
+    return seldom_tried ? SPF_PRIORITY_LOW : SPF_PRIORITY_USUAL;
 }
 
 bool spf_pending_is_due(const spf_tracker *tracker, const spf_open_visit *visit)

@@ -8,8 +8,8 @@
 spf_status spf_observe_view(spf_tracker *tracker, spf_open_visit *visit, const spf_view *view,
                             spf_input_frame *frame);
 
-/* Whether it needs further views soon, even of a face that holds still. */
-bool spf_wants_views(const spf_open_visit *visit);
+/* How soon it needs further views. */
+spf_priority spf_priority_of(const spf_open_visit *visit);
 
 /* Whether it is time to search for the pending frame. */
 bool spf_pending_is_due(const spf_tracker *tracker, const spf_open_visit *visit);

@@ -24,7 +24,7 @@ typedef struct field {
 
 typedef struct offset {
     int x, y; /* 0 to 2 REACH */
-    float similarity;
+    float similarity, gain;
 } offset;
 
 static spf_status filter_around(field *out, spf_image image, spf_rect box, spf_isa isa)
@@ -73,24 +73,24 @@ static offset improve(offset best, int reach, int step, const spf_patch *patch, 
         for (int x = SPF_MAX(from.x - reach, 0); x <= SPF_MIN(from.x + reach, 2 * REACH);
              x += step) {
             const int16_t *there = (const int16_t *)around->detail + y * FIELD + x;
-            float similarity = dot(sought, SIDE, there, FIELD) /
-                               sqrtf(energy * dot(there, FIELD, there, FIELD) + 1);
+            float energy_there = dot(there, FIELD, there, FIELD);
+            float similarity = dot(sought, SIDE, there, FIELD) / sqrtf(energy * energy_there + 1);
             if (similarity > best.similarity)
-                best = (offset){x, y, similarity};
+                best = (offset){x, y, similarity, sqrtf(energy_there / energy)};
         }
     return best;
 }
 
-spf_status spf_patch_find(float *similarity, spf_rect *box, const spf_patch *patch, spf_image image,
-                          spf_isa isa)
+spf_status spf_patch_find(spf_patch_match *out, const spf_patch *patch, spf_image image,
+                          spf_rect box, spf_isa isa)
 {
     field around;
-    SPF_TRY(filter_around(&around, image, *box, isa));
-    offset best = improve((offset){REACH, REACH, 0}, 0, 1, patch, &around);
+    SPF_TRY(filter_around(&around, image, box, isa));
+    offset best = improve((offset){.x = REACH, .y = REACH}, 0, 1, patch, &around);
     if (best.similarity < SPF_PATCH_STILL)
         best = improve(improve(best, REACH, 2, patch, &around), 1, 1, patch, &around);
-    box->x += (float)(best.x - REACH) * box->width / BOX;
-    box->y += (float)(best.y - REACH) * box->height / BOX;
-    *similarity = best.similarity;
+    box.x += (float)(best.x - REACH) * box.width / BOX;
+    box.y += (float)(best.y - REACH) * box.height / BOX;
+    *out = (spf_patch_match){box, best.similarity, best.gain};
     return SPF_OK;
 }

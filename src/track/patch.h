@@ -24,9 +24,14 @@ typedef struct spf_patch {
 /* Takes the patch of a face's box in a grey image. */
 spf_status spf_patch_take(spf_patch *out, spf_image image, spf_rect box, spf_isa isa);
 
-/* Moves *box, by up to 0.15 of its side, to where the image looks most like the patch, and gives
- * that similarity: a correlation, at most 1. */
-spf_status spf_patch_find(float *similarity, spf_rect *box, const spf_patch *patch, spf_image image,
-                          spf_isa isa);
+typedef struct spf_patch_match {
+    spf_rect box;
+    float similarity; /* a correlation, at most 1 */
+    float gain;       /* the contrast there over the patch's */
+} spf_patch_match;
+
+/* Finds where the image looks most like the patch, up to 0.15 of its side from the box. */
+spf_status spf_patch_find(spf_patch_match *out, const spf_patch *patch, spf_image image,
+                          spf_rect box, spf_isa isa);
 
 #endif

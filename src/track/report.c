@@ -19,7 +19,7 @@ enum { COMFORTABLE_SIZE = 56 };
 
 spf_advice spf_advice_for(const spf_view *view, bool obscured)
 {
-    if (view->fault == SPF_FAULT_DARK)
+    if (view->dim)
         return SPF_ADVICE_MORE_LIGHT;
     if (view->face->box.width < COMFORTABLE_SIZE)
         return SPF_ADVICE_COME_CLOSER;
@@ -88,12 +88,6 @@ void spf_resume_visit(spf_tracker *tracker, spf_open_visit *lost, spf_open_visit
     spf_close_visit(tracker, found);
 }
 
-static bool is_sure_spoof(const spf_open_visit *visit)
-{
-    return spf_live_history_verdict(visit->liveness) == SPF_LIVE_NO &&
-           spf_live_history_is_settled(visit->liveness);
-}
-
 /* Whether one face stood where the other did, at most a short absence apart. */
 static bool took_turns(const spf_tracker *tracker, const spf_open_visit *a, const spf_open_visit *b)
 {
@@ -112,9 +106,9 @@ static void note_neighbour(const spf_tracker *tracker, spf_open_visit *visit)
     SPF_EACH_VISIT (other, tracker) {
         if (!spf_has_name(other))
             continue;
-        if (neighbour->quality == 0 && took_turns(tracker, visit, other)) {
+        if (neighbour->clarity == 0 && took_turns(tracker, visit, other)) {
             neighbour->key = neighbour->key ? neighbour->key : other->key;
-            neighbour->quality = other->best.quality;
+            neighbour->clarity = other->best.clarity;
         }
         neighbour->returned |= other->key == neighbour->key && other->in_view && !visit->in_view;
     }
@@ -124,10 +118,10 @@ static void note_neighbour(const spf_tracker *tracker, spf_open_visit *visit)
 static bool is_part_of_neighbour(const spf_open_visit *visit)
 {
     const spf_neighbour *neighbour = &visit->neighbour;
-    if (is_sure_spoof(visit) ||
+    if (spf_is_sure_spoof(visit->liveness) ||
         visit->last.moment.seconds - visit->first.moment.seconds > SPF_LONGEST_HOLD)
         return false;
-    return visit->best.quality < SPF_POOR_QUALITY * neighbour->quality ||
+    return visit->best.clarity < SPF_POOR_CLARITY * neighbour->clarity ||
            neighbour->rate <= (neighbour->returned ? SPF_RATE_UNLIKE : SPF_RATE_ALIKE);
 }
 
@@ -135,7 +129,7 @@ static bool is_overdue(const spf_tracker *tracker, const spf_open_visit *visit)
 {
     bool still = !visit->pending.view.face && visit->neighbour.rate > SPF_RATE_POSSIBLE &&
                  tracker->now - visit->tried_at >= stillness;
-    double patience = still || is_sure_spoof(visit) ? short_patience : long_patience;
+    double patience = still || spf_is_sure_spoof(visit->liveness) ? short_patience : long_patience;
     return visit->in_view && spf_age_of(tracker, visit->first) >= patience;
 }
 

@@ -14,7 +14,7 @@ static const double grace = 1, poll_period = 0.2;
 /* Seconds out of view after which somebody who is not yet reported gets a last attempt. */
 static const double shortest_absence = 0.15;
 
-static const double longest_linger = 3600;
+static const double longest_linger = 3600, longest_frame_period = 15;
 
 spf_tracker_options spf_tracker_defaults(void)
 {
@@ -133,7 +133,7 @@ static void note_departures(spf_tracker *tracker)
         visit->seconds_seen += visit->was_sure ? tracker->frame_period : 0;
         if (track && !track->chosen &&
             (visit->state == SPF_STATE_UNNAMED || visit->state == SPF_STATE_NAMED))
-            spf_references_add(&visit->references, track->view.face);
+            spf_add_reference(visit, &track->view);
     }
 }
 
@@ -150,35 +150,39 @@ static spf_status note_faces(spf_tracker *tracker, spf_input_frame *frame, spf_m
         visit->last = position;
         if (track->renewed)
             SPF_TRY(spf_observe_view(tracker, visit, &track->view, frame));
-        track->wanted = spf_wants_views(visit);
+        track->priority = spf_priority_of(visit);
     }
     return SPF_OK;
 }
 
 /* Visits cannot outlast the method whose templates they hold. */
-static spf_status adopt_method(spf_tracker *tracker, const spf_gallery_info *info)
+static spf_status adopt_method(spf_tracker *tracker, const spf_gallery_state *state)
 {
     end_all_visits(tracker);
     tracker->method[0] = '\0';
     spf_matcher_clear(&tracker->matcher);
+    /* Searching for nothing checks the false-match rate. */
     spf_search_options options = {.top = 1, .false_match = tracker->options.false_match};
     spf_answer none;
     SPF_TRY(spf_gallery_identify(&none, tracker->gallery, NULL, 0, &options));
-    SPF_TRY(spf_matcher_start(&tracker->matcher, info->method, tracker->options.find.isa));
-    tracker->follower.find.detector = tracker->matcher.method->class->info.detector;
-    memcpy(tracker->method, info->method, sizeof tracker->method);
+    SPF_TRY(spf_matcher_start(&tracker->matcher, state->method, tracker->options.find.isa));
+    tracker->follower.find.detector = state->detector;
+    memcpy(tracker->method, state->method, sizeof tracker->method);
     return SPF_OK;
 }
 
 static spf_status take_changes(spf_tracker *tracker)
 {
-    spf_gallery_info info;
-    SPF_TRY(spf_gallery_describe(&info, tracker->gallery));
-    if (strcmp(info.method, tracker->method) != 0)
-        SPF_TRY(adopt_method(tracker, &info));
+    spf_gallery_state state;
+    SPF_TRY(spf_gallery_poll(&state, tracker->gallery));
+    if (strcmp(state.method, tracker->method) != 0)
+        SPF_TRY(adopt_method(tracker, &state));
+    if (state.revision == tracker->revision && state.lineage == tracker->lineage)
+        return SPF_OK;
     SPF_EACH_VISIT (visit, tracker)
-        SPF_TRY(info.revision == tracker->revision ? SPF_OK : spf_review_visit(tracker, visit));
-    tracker->revision = info.revision;
+        SPF_TRY(spf_review_visit(tracker, visit));
+    tracker->revision = state.revision;
+    tracker->lineage = state.lineage;
     return SPF_OK;
 }
 
@@ -195,10 +199,23 @@ static spf_status poll_gallery(spf_tracker *tracker)
     return SPF_FAIL(status, "%s", message);
 }
 
+/* Whether the frames broke off for so long that anybody may have left and come back. Frames that
+ * are always far apart, as from a time-lapse camera, are no gap. */
+static bool is_gap(const spf_tracker *tracker, double seconds)
+{
+    bool unusual = tracker->frame_period > 0 && seconds > 3 * tracker->frame_period;
+    return seconds > tracker->options.linger && (unusual || seconds > longest_frame_period);
+}
+
 static spf_status step(spf_tracker *tracker, spf_input_frame *frame, spf_moment moment)
 {
     SPF_REQUIRE(isfinite(moment.seconds) && moment.seconds >= tracker->now);
-    tracker->frame_period = isinf(tracker->now) ? 0 : moment.seconds - tracker->now;
+    double elapsed = isinf(tracker->now) ? 0 : moment.seconds - tracker->now;
+    if (is_gap(tracker, elapsed)) {
+        SPF_TRY(spf_tracker_finish(tracker));
+        elapsed = 0;
+    }
+    tracker->frame_period = elapsed;
     tracker->now = moment.seconds;
     if (tracker->now - tracker->polled_at >= poll_period)
         SPF_TRY(poll_gallery(tracker));

@@ -3,6 +3,9 @@
 #include "core/error.h"
 #include "face/face.h"
 
+/* Grey levels of a face's highlights. */
+static const double ample_light = 110, dim_light = 72;
+
 spf_status spf_input_frame_colour(spf_image *out, spf_input_frame *frame)
 {
     *out = frame->colour;
@@ -29,6 +32,8 @@ spf_status spf_view_cut(spf_view *out, spf_image image, const spf_detection *whe
     spf_face_quality measured = {0};
     spf_status status = spf_face_measure(&measured, out->face);
     out->quality = measured.quality;
+    out->clarity = measured.quality * fmin(measured.light / ample_light, 1);
+    out->dim = measured.light < dim_light;
     out->fault = measured.fault;
     if (status == SPF_OK)
         status = spf_patch_take(&out->patch, spf_face_image(out->face), out->face->box, find->isa);
@@ -48,12 +53,14 @@ void spf_view_clear(spf_view *view)
 {
     spf_face_free(view->face);
     view->face = NULL;
-    view->quality = 0;
+    view->quality = view->clarity = 0;
 }
 
 spf_status spf_view_similarity(float *out, const spf_view *view, const spf_patch *patch,
                                spf_isa isa)
 {
-    spf_rect box = view->face->box;
-    return spf_patch_find(out, &box, patch, spf_face_image(view->face), isa);
+    spf_patch_match match;
+    SPF_TRY(spf_patch_find(&match, patch, spf_face_image(view->face), view->face->box, isa));
+    *out = match.similarity;
+    return SPF_OK;
 }

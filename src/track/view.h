@@ -25,6 +25,8 @@ spf_status spf_input_frame_for(spf_image *out, spf_input_frame *frame,
 typedef struct spf_view {
     spf_face *face;
     double quality; /* as from spf_face_check(); 0 if it has a fault */
+    double clarity; /* the same, but falling with dim light, to compare views of one place */
+    bool dim;
     spf_face_fault fault;
     spf_patch patch;
 } spf_view;

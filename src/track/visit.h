@@ -48,7 +48,7 @@ typedef struct spf_pending {
 /* A named visit of which an unnamed one may be no more than poor frames. */
 typedef struct spf_neighbour {
     uint64_t key;   /* 0 for none */
-    double quality; /* of the frame that named it, if the two were in one spot; otherwise 0 */
+    double clarity; /* of the frame that named it, if the two were in one spot; otherwise 0 */
     double rate;    /* the stranger rate between their faces; 1 until they are compared */
     bool returned;  /* it was seen again after the unnamed one was lost */
 } spf_neighbour;
@@ -99,7 +99,7 @@ struct spf_tracker {
 
     /* The gallery, when it was last asked. */
     double polled_at;
-    int64_t revision;
+    int64_t revision, lineage;
     char method[SPF_SPEC_SIZE];
 
     spf_open_visit visits[SPF_MAX_VISITS];
@@ -120,12 +120,19 @@ struct spf_tracker {
 #define SPF_RATE_POSSIBLE 0.5
 #define SPF_RATE_UNLIKE 0.99
 
-/* A view below this share of another's quality is too poor to be told from it. */
-#define SPF_POOR_QUALITY 0.5
+/* A view below this share of another's clarity is too poor to be told from it. */
+#define SPF_POOR_CLARITY 0.5
 
 static inline bool spf_has_name(const spf_open_visit *visit)
 {
     return visit->state == SPF_STATE_NAMED || visit->state == SPF_STATE_DOUBTED;
+}
+
+/* A poor view would only push out one that the face can be told by. */
+static inline void spf_add_reference(spf_open_visit *visit, const spf_view *view)
+{
+    if (visit->references.added == 0 || view->clarity >= SPF_POOR_CLARITY * visit->best.clarity)
+        spf_references_add(&visit->references, view->face);
 }
 
 static inline double spf_age_of(const spf_tracker *tracker, spf_position position)
@@ -133,9 +140,10 @@ static inline double spf_age_of(const spf_tracker *tracker, spf_position positio
     return tracker->now - position.moment.seconds;
 }
 
+/* The number alone would not show a rename, nor that the gallery's file was replaced. */
 static inline bool spf_same_person(const spf_candidate *a, const spf_candidate *b)
 {
-    return strcmp(a->name, b->name) == 0;
+    return a->person == b->person && strcmp(a->name, b->name) == 0 && strcmp(a->id, b->id) == 0;
 }
 
 #endif

@@ -8,15 +8,7 @@
 #include <unistd.h>
 
 #include "support/film.h"
-#include "support/people.h"
 #include "support/program.h"
-
-static void make_gallery(void)
-{
-    spf_gallery *gallery = test_open("g", SPF_OPEN_CREATE, NULL);
-    film_enroll(gallery, 1, 3);
-    spf_gallery_close(gallery);
-}
 
 typedef struct camera {
     GPid process;
@@ -42,20 +34,10 @@ static void stop_camera(camera running)
     program_finish(running.process, running.out);
 }
 
-/* Skips lines, since a busy machine may make the camera stall more often than the test does. */
-static void await_line(FILE *from, const char *words)
-{
-    char line[1024];
-    do {
-        assert_that(fgets(line, sizeof line, from));
-        assert_null(strstr(line, "s3cret"));
-    } while (!strstr(line, words));
-}
-
 static void a_camera_that_stalls_or_restarts_is_opened_again(void **state)
 {
     (void)state;
-    make_gallery();
+    film_make_gallery("g");
     film_append("door.y4m", FRAME({1, .x = 0}), 1);
     shell(0, "ffmpeg -v error -i door.y4m -q:v 1 -pix_fmt yuvj420p door.jpg");
     alarm(240);
@@ -70,19 +52,19 @@ static void a_camera_that_stalls_or_restarts_is_opened_again(void **state)
     g_autofree char *command = g_strdup_printf(
         "spectroface watch g rtsp://ann:s3cret@127.0.0.1:%ld/door --format csv", door.port);
     GPid watch = program_start(&out, errors[1], command);
-    await_line(out, "arrive,Person-01,match");
+    program_await_line(out, "arrive,Person-01,match");
 
     assert_that(kill(door.process, SIGSTOP) == 0);
-    await_line(err, "no frame has come");
-    await_line(out, "leave,Person-01,match");
+    assert_null(strstr(program_await_line(err, "no frame has come"), "s3cret"));
+    program_await_line(out, "leave,Person-01,match");
     stop_camera(door);
     door = start_camera(door.port);
-    await_line(err, "frames are coming");
-    await_line(out, "arrive,Person-01,match");
+    program_await_line(err, "frames are coming");
+    program_await_line(out, "arrive,Person-01,match");
 
     stop_camera(door);
-    await_line(err, "; reconnecting");
-    await_line(out, "leave,Person-01,match");
+    assert_null(strstr(program_await_line(err, "; reconnecting"), "s3cret"));
+    program_await_line(out, "leave,Person-01,match");
     assert_that(kill(watch, SIGTERM) == 0);
     assert_int_equal(program_finish(watch, out), 0);
     fclose(err);
@@ -132,7 +114,7 @@ static void assert_nobody_called(int listener)
 static void a_playlist_opens_nothing(void **state)
 {
     (void)state;
-    make_gallery();
+    film_make_gallery("g");
     film_append("door.y4m", FRAME({1, .x = 0}), 10);
     int port, listener = listen_on_loopback(&port);
     shell(0,
@@ -159,7 +141,7 @@ static void a_playlist_opens_nothing(void **state)
 static void a_redirection_is_not_followed(void **state)
 {
     (void)state;
-    make_gallery();
+    film_make_gallery("g");
     int port, named = listen_on_loopback(&port), other_port,
               other = listen_on_loopback(&other_port);
     alarm(120);

@@ -1,24 +1,12 @@
-/* watch, and enroll from a video. */
-#include <fcntl.h>
-#include <signal.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
+/* watch on films, and enroll from a video. */
 #include "support/film.h"
 #include "support/people.h"
 #include "support/program.h"
 
-static void make_gallery(void)
-{
-    spf_gallery *gallery = test_open("g", SPF_OPEN_CREATE, NULL);
-    film_enroll(gallery, 1, 3);
-    spf_gallery_close(gallery);
-}
-
 /* Person 1 from frame 5 to 29, and a stranger from 90 to 119. */
 static void make_door(void)
 {
-    make_gallery();
+    film_make_gallery("g");
     film_append("door.y4m", FRAME({0}), 5);
     film_append("door.y4m", FRAME({1, .photo = 1}), 25);
     film_append("door.y4m", FRAME({0}), 60);
@@ -50,7 +38,7 @@ static void a_file_gives_offsets_in_each_format(void **state)
     assert_row(3, "status", "unknown");
     shell(0, "spectroface watch g --format csv --start 2025-03-31T23:59:59+02:00 < door.y4m");
     assert_has(printed.out, "time,event,name,status,visit,frame,seconds,duration,score,stranger_"
-                            "rate,x,y,width,height,live,advice\n"
+                            "rate,x,y,width,height,id,person,live,advice\n"
                             "2025-03-31T23:59:59.200+02:00,arrive,Person-01,match,1,5,0.2,,");
     assert_has(printed.out, "\n2025-04-01T00:00:03.760+02:00,leave,,unknown,2,119,4.76,1.16,,,");
     shell(0, "TZ=UTC-1 spectroface watch g door.y4m --start '2025-03-31 08:30' --method pca");
@@ -70,80 +58,37 @@ static void a_pipe_has_the_clock(void **state)
     assert_in_range(g_date_time_difference(logged, before), 0, 600 * G_TIME_SPAN_SECOND);
 }
 
-static void send(int pipe, const char *path)
-{
-    size_t size;
-    char *bytes = test_read_file(path, &size);
-    assert_that(write(pipe, bytes, size) == (ssize_t)size);
-    free(bytes);
-}
-
-static void assert_next_line(FILE *out, const char *words)
-{
-    char line[512];
-    assert_that(fgets(line, sizeof line, out));
-    if (!strstr(line, words))
-        fail_msg("no %s in %s", words, line);
-}
-
-/* Stops the program for two seconds, while ten more frames pile up. Gives what it remarked. */
-static char *remarks_after_a_stop(const char *command)
-{
-    FILE *out;
-    int err = open("err", O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-    GPid process = program_start(&out, err, command);
-    int pipe = open("pipe", O_WRONLY | O_CLOEXEC);
-    send(pipe, "start.y4m");
-    assert_next_line(out, "arrive");
-    assert_that(kill(process, SIGSTOP) == 0);
-    sleep(2);
-    assert_that(kill(process, SIGCONT) == 0);
-    send(pipe, "more");
-    close(pipe);
-    close(err);
-    assert_int_equal(program_finish(process, out), 0);
-    return test_read_file("err", NULL);
-}
-
-static void a_late_reader_drops_frames_of_a_camera_and_not_of_a_recording(void **state)
+static void a_gap_in_a_film_is_not_spent_at_the_door(void **state)
 {
     (void)state;
-    make_gallery();
-    film_append("start.y4m", FRAME({1, .x = 0}), 10);
-    shell(0, "mkfifo pipe; tail -n +2 start.y4m > more");
-    char *remarks = remarks_after_a_stop("spectroface watch g pipe --format jsonl");
-    assert_has(remarks, "frames to keep up");
-    free(remarks);
-    remarks = remarks_after_a_stop("spectroface watch g pipe --format jsonl --start 2025-03-31");
-    assert_null(strstr(remarks, "frames to keep up"));
-    free(remarks);
+    film_make_gallery("g");
+    film_append("door.y4m", FRAME({1, .x = 0}), 50);
+    shell(0, "ffmpeg -v error -i door.y4m -vf 'setpts=PTS+gte(N\\,25)*60/TB' -vsync passthrough "
+             "-q:v 1 -c:v mpeg4 gap.mkv\n"
+             "spectroface watch g gap.mkv --format jsonl");
+    assert_events("arrive Person-01, leave Person-01, arrive Person-01, leave Person-01");
+    assert_that(row_number(1, "duration") == 0.96 && row_number(2, "seconds") == 61);
 }
 
-/* Each line is read while the pipe is still open, so it must have been flushed. */
-static void a_live_pipe_follows_the_gallery_until_ctrl_c(void **state)
+static void a_print_is_a_spoof_with_no_name(void **state)
 {
     (void)state;
-    make_gallery();
-    film_append("start.y4m", FRAME({4, .x = 0}), 10);
-    shell(0, "mkfifo pipe; tail -n +2 start.y4m > more");
-    FILE *out;
-    alarm(20);
-    GPid process =
-        program_start(&out, STDERR_FILENO, "spectroface watch g pipe --format csv --quiet");
-    int pipe = open("pipe", O_WRONLY | O_CLOEXEC);
-    send(pipe, "start.y4m");
-    assert_next_line(out, "time,event");
-    assert_next_line(out, "arrive,,unknown");
-    shell(0, "spectroface enroll g - --name '=Ann' < start.y4m");
-    send(pipe, "more");
-    send(pipe, "more");
-    assert_next_line(out, "leave,,unknown");
-    assert_next_line(out, "arrive,'=Ann,match");
-    assert_that(write(pipe, "FRAME\nhalf", 10) == 10 && kill(process, SIGINT) == 0);
-    assert_int_equal(program_finish(process, out), 0);
-    assert_has(printed.out, "leave,'=Ann,match");
-    close(pipe);
-    alarm(0);
+    test_use_models();
+    shell(0,
+          "ln -s '%s' data; spectroface enroll g data/webcam/0001/*01_0.jpg --name Ann --face "
+          "largest\n"
+          "for set in webcam prints; do\n"
+          "  cat data/$set/0001/0001_00_00_01_* |\n"
+          "  ffmpeg -v error -f image2pipe -c:v mjpeg -framerate 4 -i - -c copy $set.avi\n"
+          "done",
+          test_data("."));
+    shell(0, "for film in webcam.avi prints.avi 'prints.avi --no-liveness'; do\n"
+             "  spectroface watch g $film --face largest --format csv |\n"
+             "  grep arrive | cut -d, -f3,4,17\n"
+             "done");
+    test_hide_models();
+    assert_string_equal(printed.out, "Ann,match,yes\n,spoof,no\nAnn,match,\n");
+    assert_string_equal(printed.err, "");
 }
 
 static void failures_are_reported_and_visits_closed(void **state)
@@ -255,8 +200,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         program_test(a_file_gives_offsets_in_each_format),
         program_test(a_pipe_has_the_clock),
-        program_test(a_late_reader_drops_frames_of_a_camera_and_not_of_a_recording),
-        program_test(a_live_pipe_follows_the_gallery_until_ctrl_c),
+        program_test(a_gap_in_a_film_is_not_spent_at_the_door),
+        program_test(a_print_is_a_spoof_with_no_name),
         program_test(failures_are_reported_and_visits_closed),
         program_test(a_cropped_gallery_takes_upright_frames_as_faces),
         program_test(enroll_takes_a_video),

@@ -87,3 +87,10 @@ void film_enroll(spf_gallery *gallery, size_t from, size_t to)
         spf_face_free(face);
     }
 }
+
+void film_make_gallery(const char *path)
+{
+    spf_gallery *gallery = test_open(path, SPF_OPEN_CREATE, NULL);
+    film_enroll(gallery, 1, 3);
+    spf_gallery_close(gallery);
+}

@@ -28,4 +28,7 @@ void film_append(const char *path, spf_image frame, int copies);
 /* Enrols a frontal face of people `from` to `to`, both included. */
 void film_enroll(spf_gallery *gallery, size_t from, size_t to);
 
+/* Makes a gallery of people 1 to 3. */
+void film_make_gallery(const char *path);
+
 #endif

@@ -91,6 +91,16 @@ GPid program_start(FILE **out, int err, const char *command)
     return process;
 }
 
+const char *program_await_line(FILE *from, const char *words)
+{
+    static char line[1024];
+    do {
+        if (!fgets(line, sizeof line, from))
+            test_fail(words, "never came", __FILE__, __LINE__);
+    } while (!strstr(line, words));
+    return line;
+}
+
 int program_finish(GPid process, FILE *out)
 {
     GString *text = g_string_new(NULL);

@@ -25,6 +25,9 @@ void program_shell(const char *file, int line, int status, const char *format, .
 /* Starts one command, with its standard error on the descriptor `err`. Gives its process. */
 GPid program_start(FILE **out, int err, const char *command);
 
+/* Reads lines until one has these words, and lends it. */
+const char *program_await_line(FILE *from, const char *words);
+
 /* Reads the rest of its output into `printed`, and gives its exit status, or minus its signal. */
 int program_finish(GPid process, FILE *out);
 

@@ -9,13 +9,15 @@
 
 enum { MEMBERS = 3, STRANGER = 4 };
 
-/* The log reads "+1@0 -1@24 +?@25": who arrived or left, and in which frame. A ~ marks `nearest`.
+/* The log reads "+1@0 -1@24 +?@25": who arrived or left, and in which frame. A ~ marks `nearest`,
+ * and ! is a spoof.
  */
 static struct {
     spf_gallery *gallery;
     spf_tracker *tracker;
     int64_t frame;
     GString *log;
+    spf_event last;
     GHashTable *present; /* the name in each open visit */
 } stage;
 
@@ -40,13 +42,15 @@ static void note_event(void *user, const spf_event *event)
         assert_that(g_strcmp0(g_hash_table_lookup(stage.present, &event->visit), name) == 0);
         g_hash_table_remove(stage.present, &event->visit);
     }
-    const char *dash = strchr(name, '-');
+    assert_that(!name[0] || event->live != SPF_LIVE_NO);
+    stage.last = *event;
+    const char *nobody = event->live == SPF_LIVE_NO ? "!" : "?", *dash = strchr(name, '-');
     g_string_append_printf(stage.log, "%s%c%s%s@%d", stage.log->len ? " " : "",
                            event->kind == SPF_ARRIVE ? '+' : '-',
                            event->verdict == SPF_NEAREST ? "~" : "",
                            dash      ? dash + 2
                            : name[0] ? name
-                                     : "?",
+                                     : nobody,
                            (int)event->moment.frame);
 }
 
@@ -67,6 +71,20 @@ static void show(spf_image frame, int copies)
                                    (spf_moment){(double)stage.frame / FILM_RATE, stage.frame, 0}));
 }
 
+/* Between two frames of one size and format, with no gap between rows. */
+static inline void fade(spf_image from, spf_image to, int frames)
+{
+    size_t size = (size_t)from.stride * (size_t)from.height;
+    g_autofree uint8_t *pixels = g_malloc(size);
+    spf_image mixed = from;
+    mixed.pixels = pixels;
+    for (int step = 0; step < frames; step++) {
+        for (size_t i = 0; i < size; i++)
+            pixels[i] = (uint8_t)(from.pixels[i] + (to.pixels[i] - from.pixels[i]) * step / frames);
+        show(mixed, 1);
+    }
+}
+
 /* Gives the whole log, on loan until the next call. */
 static const char *stage_close(void)
 {
@@ -78,6 +96,14 @@ static const char *stage_close(void)
     g_hash_table_unref(stage.present);
     g_free(log);
     return log = g_string_free(stage.log, false);
+}
+
+/* Closes the stage. In the pattern, * stands for anything and ? for one character. */
+static inline void assert_log_is_like(const char *pattern)
+{
+    const char *log = stage_close();
+    if (!g_pattern_match_simple(pattern, log))
+        fail_msg("%s is not like %s", log, pattern);
 }
 
 #define assert_so_far(events) assert_string_equal(stage.log->str, events)

@@ -39,8 +39,8 @@ static void a_stream_of_people_fills_no_table(void **state)
     options.linger = 3600;
     stage_open(NULL, &options);
     for (size_t person = 100; person < 110 + SPF_MAX_TRACKS; person++) {
-        show(FRAME({person, (int)person % 3 * 80, .size = 60}), 1);
-        show(FRAME({0}), 5);
+        show(FRAME({person, (int)person % 3 * 80, .size = 60}), 7);
+        show(FRAME({0}), 1);
     }
     assert_int_equal(stage.tracker->follower.count, SPF_MAX_TRACKS);
     /* Synthetic people are too alike to fill the visits by themselves. */
@@ -50,7 +50,7 @@ static void a_stream_of_people_fills_no_table(void **state)
         visit->key = visit->key ? visit->key : ++stage.tracker->last_key;
     g_string_truncate(stage.log, 0);
     show(FRAME({1, .x = 0}), 10);
-    assert_that(g_pattern_match_simple("*-1@453", stage_close()));
+    assert_log_is_like("*-1@601");
 }
 
 /* The stage's own assertions are the test: visits pair up, and nobody is present twice. */

@@ -70,26 +70,13 @@ static void a_face_in_the_same_spot_inherits_no_name(void **state)
     assert_in_the_end("+1@0 -1@19 +?@20 -?@39 +2@40 -2@59 +3@60 -3@79 +?@80 -?@99");
 }
 
-static void fade(size_t from, size_t to, int frames)
-{
-    spf_image first = FRAME({from, .x = 0}), second = FRAME({to, .x = 0}), mixed = first;
-    static uint8_t pixels[FILM_WIDTH * FILM_HEIGHT];
-    mixed.pixels = pixels;
-    for (int step = 0; step < frames; step++) {
-        for (size_t i = 0; i < sizeof pixels; i++)
-            pixels[i] =
-                (uint8_t)(first.pixels[i] + (second.pixels[i] - first.pixels[i]) * step / frames);
-        show(mixed, 1);
-    }
-}
-
 static void nor_does_one_that_fades_in(void **state)
 {
     (void)state;
     for (size_t next = 2; next <= STRANGER; next += STRANGER - 2) {
         stage_open(NULL, NULL);
         show(FRAME({1, .x = 0}), 25);
-        fade(1, next, 50);
+        fade(FRAME({1, .x = 0}), FRAME({next, .x = 0}), 50);
         show(FRAME({next, .x = 0}), 125);
         int left, arrived;
         char who;
@@ -149,7 +136,7 @@ static void changes_to_the_gallery_take_effect(void **state)
     show(FRAME({STRANGER, .photo = 11}), 25);
     assert_ok(spf_gallery_remove(stage.gallery, "Ann"));
     show(FRAME({STRANGER, .photo = 11}), 25);
-    assert_that(g_pattern_match_simple("-4@32? +Ann@32? -Ann@3?? +?@3?? -?@399", stage_close()));
+    assert_log_is_like("-4@32? +Ann@32? -Ann@3?? +?@3?? -?@399");
 }
 
 static void a_method_without_calibration_never_matches(void **state)
@@ -191,6 +178,91 @@ static void frames_may_be_far_apart(void **state)
     assert_in_the_end("+1@0 -1@200 +?@300 -?@300");
 }
 
+/* On loan until the next call. */
+static spf_image dimmed(spf_image frame, int divisor)
+{
+    static uint8_t pixels[FILM_WIDTH * FILM_HEIGHT];
+    static spf_random random = {1};
+    for (size_t i = 0; i < sizeof pixels; i++)
+        pixels[i] = (uint8_t)(frame.pixels[i] / divisor + (int)spf_random_below(&random, 7));
+    frame.pixels = pixels;
+    return frame;
+}
+
+static void flicker_and_dim_light_split_no_visit(void **state)
+{
+    (void)state;
+    static const int dark_frames[] = {1, 4, 30};
+    for (size_t person = 1; person <= STRANGER; person += STRANGER - 1)
+        for (size_t i = 0; i < G_N_ELEMENTS(dark_frames); i++)
+            for (int divisor = 5; divisor <= 20; divisor *= 2) {
+                stage_open(NULL, NULL);
+                spf_image frame = FRAME({person, .x = 0});
+                while (stage.frame < 90) {
+                    for (int k = 0; k < dark_frames[i]; k++)
+                        show(dimmed(frame, divisor), 1);
+                    show(frame, dark_frames[i]);
+                }
+                const char *log = stage_close();
+                if (!g_regex_match_simple(
+                        person == 1 ? "^\\+1@\\d+ -1@\\d+$" : "^\\+\\?@\\d+ -\\?@\\d+$", log, 0, 0))
+                    fail_msg("%d frames at 1/%d: %s", dark_frames[i], divisor, log);
+            }
+}
+
+static spf_track_info only_track(void)
+{
+    spf_track_info tracks[2];
+    assert_int_equal(spf_tracker_tracks(tracks, 2, stage.tracker), 1);
+    return tracks[0];
+}
+
+static void each_frame_gives_boxes_states_and_advice(void **state)
+{
+    (void)state;
+    stage_open(NULL, NULL);
+    show(FRAME({1, .x = 100}), 2);
+    spf_track_info first = only_track();
+    assert_that(first.state == SPF_TRACK_CHECKING && first.visit == 0 && !first.person.name[0]);
+    show(FRAME({1, .x = 104}), 10);
+    spf_track_info later = only_track();
+    assert_that(later.state == SPF_TRACK_NAMED && later.track == first.track && later.visit == 1);
+    assert_string_equal(later.person.name, test_name(1));
+    assert_in_range(later.box.x + later.box.width / 2, 175, 185);
+    show(FRAME({0}), 60);
+    assert_int_equal(spf_tracker_tracks(&later, 1, stage.tracker), 0);
+
+    show(FRAME({STRANGER, .size = 44}), 50);
+    assert_that(only_track().state == SPF_TRACK_UNKNOWN && stage.last.face);
+    assert_that(only_track().advice == SPF_ADVICE_COME_CLOSER &&
+                stage.last.advice == SPF_ADVICE_COME_CLOSER);
+    show(dimmed(FRAME({STRANGER, .x = 100}), 4), 30);
+    assert_int_equal(only_track().advice, SPF_ADVICE_MORE_LIGHT);
+    stage_close();
+}
+
+/* A kiosk's "add this picture to the right person". */
+static void keep_face(void *kept, const spf_event *event)
+{
+    if (event->kind == SPF_LEAVE)
+        *(spf_face **)kept = spf_face_retain(event->face);
+}
+
+static void a_refused_visit_gives_its_best_face(void **state)
+{
+    (void)state;
+    stage_open(NULL, NULL);
+    spf_face *face = NULL;
+    spf_tracker_free(stage.tracker);
+    assert_ok(spf_tracker_create(&stage.tracker, stage.gallery, NULL, keep_face, &face));
+    for (int size = 50; size <= 100; size++)
+        show(FRAME({STRANGER, .size = size < 90 ? size : 180 - size}), 1);
+    stage_close();
+    assert_that(face && spf_face_box(face).width > 70);
+    assert_ok(spf_face_check(NULL, face));
+    spf_face_free(face);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -208,6 +280,9 @@ int main(void)
         cmocka_unit_test(a_pause_reports_who_is_waiting),
         cmocka_unit_test(a_flash_of_an_unknown_face_is_no_visit),
         cmocka_unit_test(frames_may_be_far_apart),
+        cmocka_unit_test(flicker_and_dim_light_split_no_visit),
+        cmocka_unit_test(each_frame_gives_boxes_states_and_advice),
+        cmocka_unit_test(a_refused_visit_gives_its_best_face),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
