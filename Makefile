@@ -6,9 +6,10 @@ CONFIGURE = cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 .PHONY: all demo data test bench lint package clean
 
 all:
-	@tools/packages.sh build
+	@tools/packages.sh build networks
 	@$(CONFIGURE)
 	@cmake --build $(BUILD)
+	@tools/networks.sh $(BUILD)
 
 demo: all
 	@tools/demo.sh $(BUILD)
@@ -19,17 +20,19 @@ data:
 	@tools/fetch_orl.sh "$${SPECTROFACE_DATA:-../shared/data}" "$(ORL_URL)"
 
 test:
-	@tools/packages.sh build test bench
+	@tools/packages.sh build networks test bench
 	@tools/venv.sh $(BUILD)
 	@$(CONFIGURE) -DSPF_TESTS=ON
 	@cmake --build $(BUILD)
+	@tools/networks.sh $(BUILD)
 	ctest --test-dir $(BUILD) --output-on-failure --timeout 900 -j $$(nproc)
 
 # For some sections only: make bench SECTIONS="detection large"
 bench:
-	@tools/packages.sh build bench
+	@tools/packages.sh build networks bench
 	@$(CONFIGURE) -DSPF_BENCH=ON
 	@cmake --build $(BUILD) --target spectroface-bench
+	@tools/networks.sh $(BUILD)
 	@$(BUILD)/spectroface-bench $(SECTIONS)
 
 lint:

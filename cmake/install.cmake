@@ -28,6 +28,12 @@ install(FILES NOTICE TYPE DOC)
 install(FILES README.md TYPE DOC OPTIONAL)
 install(DIRECTORY docs examples TYPE DOC)
 
+# The runtime and the models that tools/networks.sh got, if any. No other model is taken, since its
+# licence may forbid that.
+install(DIRECTORY ${PROJECT_BINARY_DIR}/models/ DESTINATION ${CMAKE_INSTALL_LIBDIR}/spectroface
+        OPTIONAL FILES_MATCHING REGEX "/(libonnxruntime.so|onnxruntime.txt)$"
+        REGEX "/(face_recognition_sface|face_detection_yunet|minifasnet)_[^/]*\\.onnx(\\.calibration)?$")
+
 # find_package(spectroface)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/spectroface)
 install(EXPORT spectroface NAMESPACE spectroface:: FILE spectroface-config.cmake
@@ -61,7 +67,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libvips42t64 | libvips42 (>= 8.12), libopenblas0, fonts-dejavu-core")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libvips42t64 | libvips42 (>= 8.12), libopenblas0, libstdc++6, curl, fonts-dejavu-core")
 foreach(name libavformat libavdevice libswscale) # loaded by the major version of their headers
   string(REGEX MATCH "^[0-9]+" major "${LIBAV_${name}_VERSION}")
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", ${name}${major}")

@@ -7,7 +7,8 @@
  *
  * Faces are shown as they are, under drawn conditions, cropped tightly, and beside synthetic ones.
  * Against them stand the same faces turned over, random parts of the scenes, and whatever the
- * cascade nearly takes for a face in a scene or in a turned photo. */
+ * cascade nearly takes for a face in a scene or in a turned photo. A first fit then picks the
+ * hardest of many more of those, for a second. */
 #include <spectroface/io.h>
 #include <stdio.h>
 #include <string.h>
@@ -20,14 +21,28 @@
 #include "synth/synth.h"
 
 enum { N = SPF_CLASSIFIER_INPUTS, UNITS = SPF_CLASSIFIER_UNITS };
-enum { MOST_EXAMPLES = 150000, SYNTHETIC = 600, SCENE_PARTS = 60, EPOCHS = 24 };
-static const float first_step = 0.004F, decay = 2e-3F, dropout = 0.15F;
+enum {
+    MOST_EXAMPLES = 150000,
+    SYNTHETIC = 600,
+    SCENE_PARTS = 60,
+    MINED_PARTS = 500,
+    MINED_TURNS = 24,
+    EPOCHS = 24
+};
+static const float first_step = 0.004F, decay = 2e-3F, dropout = 0.15F, hard_odds = -3;
 
 typedef struct example {
     float inputs[N];
     bool is_face;
 } example;
 
+typedef struct network {
+    float bias, gain[UNITS], offset[UNITS], weights[N][UNITS];
+    float mean[N]; /* is taken off the inputs */
+} network;
+
+static network net;
+static bool mining; /* only what the network half takes for a face is added */
 static example *examples;
 static size_t example_count;
 static spf_random generator = {1};
@@ -37,13 +52,38 @@ static float between(float low, float high)
     return (float)spf_random_between(&generator, low, high);
 }
 
+/* Gives the odds, and sets the inputs as the network saw them and the sums of its units. */
+static float judge(float inputs[N], float sums[UNITS], const example *shown, float dropped)
+{
+    float odds = net.bias;
+    memcpy(sums, net.offset, sizeof net.offset);
+    for (int i = 0; i < N; i++) {
+        inputs[i] = between(0, 1) < dropped ? 0 : (shown->inputs[i] - net.mean[i]) / (1 - dropped);
+        for (int unit = 0; unit < UNITS; unit++)
+            sums[unit] += inputs[i] * net.weights[i][unit];
+    }
+    for (int unit = 0; unit < UNITS; unit++)
+        odds += net.gain[unit] * fmaxf(sums[unit], 0);
+    return odds;
+}
+
 static spf_status add(spf_image grey, spf_pose pose, bool align, bool is_face)
 {
     if (example_count == MOST_EXAMPLES)
         return SPF_OK;
     SPF_TRY(align ? spf_align(&pose, grey, SPF_ISA_BEST) : SPF_OK);
-    examples[example_count].is_face = is_face;
-    return spf_classifier_inputs(examples[example_count++].inputs, grey, pose);
+    example *added = &examples[example_count];
+    added->is_face = is_face;
+    SPF_TRY(spf_classifier_inputs(added->inputs, grey, pose));
+    float inputs[N], sums[UNITS];
+    example_count += !mining || judge(inputs, sums, added, 0) > hard_odds;
+    return SPF_OK;
+}
+
+static float any_turn(size_t least_quarters)
+{
+    return (float)(SPF_PI / 2) *
+           (float)(least_quarters + spf_random_below(&generator, 4 - least_quarters));
 }
 
 static spf_pose jittered(spf_pose pose)
@@ -65,7 +105,7 @@ static spf_status add_view(spf_image grey, spf_pose pose, bool upright)
     }
     pose = jittered(pose);
     if (!upright)
-        pose.roll += (float)(SPF_PI / 2) * (float)(1 + spf_random_below(&generator, 3));
+        pose.roll += any_turn(1);
     return add(grey, pose, spf_random_below(&generator, 3) > 0, upright);
 }
 
@@ -104,16 +144,30 @@ static spf_status add_near_misses(spf_image photo, int quarters)
     return status;
 }
 
+/* The turned face at places and sizes where a search may come upon it, mostly upside down. */
+static spf_status add_turns(spf_image grey, spf_pose face)
+{
+    for (int i = 0; i < MINED_TURNS; i++) {
+        float move[] = {between(-0.12F, 0.12F), between(-0.3F, 0.3F),
+                        i % 4 ? (float)SPF_PI : any_turn(1), between(-0.4F, 0.35F)};
+        SPF_TRY(add(grey, spf_align_move(face, move), true, false));
+    }
+    return SPF_OK;
+}
+
 static spf_status add_portrait(spf_image photo)
 {
     spf_find_options options = spf_find_defaults();
     options.choice = SPF_FACE_CENTER;
     spf_faces faces;
     SPF_TRY(spf_faces_find(&faces, &photo, NULL, &options));
-    spf_status status = faces.count ? add_face(faces.items[0]) : SPF_OK;
+    spf_status status = SPF_OK;
+    if (faces.count)
+        status = mining ? add_turns(spf_face_image(faces.items[0]), spf_face_pose(faces.items[0]))
+                        : add_face(faces.items[0]);
     spf_faces_clear(&faces);
     SPF_TRY(status);
-    return add_near_misses(photo, 1 + (int)spf_random_below(&generator, 3));
+    return add_near_misses(photo, mining ? 2 : 1 + (int)spf_random_below(&generator, 3));
 }
 
 static spf_status add_scene(spf_image photo)
@@ -121,9 +175,9 @@ static spf_status add_scene(spf_image photo)
     for (int quarters = 0; quarters < 4; quarters++)
         SPF_TRY(add_near_misses(photo, quarters));
     float width = (float)photo.width, height = (float)photo.height;
-    for (int i = 0; i < SCENE_PARTS; i++) {
+    for (int i = 0; i < (mining ? MINED_PARTS : SCENE_PARTS); i++) {
         spf_pose pose = {between(0.1F, 0.9F) * width, between(0.1F, 0.9F) * height,
-                         expf(between(logf(32), logf(fminf(width, height)))), 0};
+                         expf(between(logf(32), logf(fminf(width, height)))), any_turn(0)};
         SPF_TRY(add(photo, pose, i % 4 > 0, false));
     }
     return SPF_OK;
@@ -150,54 +204,44 @@ static spf_status add_synthetic(void)
     spf_grey canvas = {pixels, 200, 200, 200};
     for (uint64_t person = 0; person < SYNTHETIC; person++) {
         spf_detection where = {.box = spf_synth_scene(canvas, 100000 + person, person % 4)};
-        for (int upright = 0; upright < 2; upright++)
+        if (mining)
+            SPF_TRY(add_turns(spf_grey_view(canvas), spf_detection_pose(&where)));
+        for (int upright = 0; upright < 2 && !mining; upright++)
             SPF_TRY(add_view(spf_grey_view(canvas), spf_detection_pose(&where), upright));
     }
     return SPF_OK;
 }
 
-typedef struct network {
-    float bias, gain[UNITS], offset[UNITS], weights[N][UNITS];
-    float mean[N]; /* is taken off the inputs */
-} network;
-
 /* One step down the logistic loss, with some inputs dropped. */
-static void learn(network *net, const example *shown, float step)
+static void learn(const example *shown, float step)
 {
-    float inputs[N], sums[UNITS], pulls[UNITS], odds = net->bias;
-    memcpy(sums, net->offset, sizeof sums);
-    for (int i = 0; i < N; i++) {
-        inputs[i] = between(0, 1) < dropout ? 0 : (shown->inputs[i] - net->mean[i]) / (1 - dropout);
-        for (int unit = 0; unit < UNITS; unit++)
-            sums[unit] += inputs[i] * net->weights[i][unit];
-    }
-    for (int unit = 0; unit < UNITS; unit++)
-        odds += net->gain[unit] * fmaxf(sums[unit], 0);
+    float inputs[N], sums[UNITS], pulls[UNITS], odds = judge(inputs, sums, shown, dropout);
     float pull = step * ((float)shown->is_face - 1 / (1 + expf(-odds)));
-    net->bias += pull;
+    net.bias += pull;
     for (int unit = 0; unit < UNITS; unit++) {
-        pulls[unit] = sums[unit] > 0 ? pull * net->gain[unit] : 0;
-        net->gain[unit] += pull * fmaxf(sums[unit], 0) - step * decay * net->gain[unit];
-        net->offset[unit] += pulls[unit];
+        pulls[unit] = sums[unit] > 0 ? pull * net.gain[unit] : 0;
+        net.gain[unit] += pull * fmaxf(sums[unit], 0) - step * decay * net.gain[unit];
+        net.offset[unit] += pulls[unit];
     }
     for (int i = 0; i < N; i++)
         for (int unit = 0; unit < UNITS; unit++)
-            net->weights[i][unit] += pulls[unit] * inputs[i] - step * decay * net->weights[i][unit];
+            net.weights[i][unit] += pulls[unit] * inputs[i] - step * decay * net.weights[i][unit];
 }
 
-static void train(network *net)
+static void train(void)
 {
+    memset(&net, 0, sizeof net);
     for (size_t k = 0; k < example_count; k++)
         for (int i = 0; i < N; i++)
-            net->mean[i] += examples[k].inputs[i] / (float)example_count;
+            net.mean[i] += examples[k].inputs[i] / (float)example_count;
     for (int unit = 0; unit < UNITS; unit++) {
-        net->gain[unit] = unit % 2 ? 0.5F : -0.5F;
+        net.gain[unit] = unit % 2 ? 0.5F : -0.5F;
         for (int i = 0; i < N; i++)
-            net->weights[i][unit] = between(-0.1F, 0.1F);
+            net.weights[i][unit] = between(-0.1F, 0.1F);
     }
     size_t steps = EPOCHS * example_count;
     for (size_t done = 0; done < steps; done++)
-        learn(net, &examples[spf_random_below(&generator, example_count)],
+        learn(&examples[spf_random_below(&generator, example_count)],
               first_step * (float)(steps - done) / (float)steps);
 }
 
@@ -207,12 +251,12 @@ static void print_floats(const float *values)
         printf("%s%.5fF,", unit % 8 ? " " : "\n", values[unit]);
 }
 
-static void print(network *net)
+static void print(void)
 {
     float largest = 0;
     for (int i = 0; i < N; i++)
         for (int unit = 0; unit < UNITS; unit++)
-            largest = fmaxf(largest, fabsf(net->weights[i][unit]));
+            largest = fmaxf(largest, fabsf(net.weights[i][unit]));
     float scale = largest / INT8_MAX;
     printf("/* Written by tools/fit_classifier.c from %zu examples. */\n"
            "#include \"face/classifier.h\"\n\n/* clang-format off */\n"
@@ -221,29 +265,31 @@ static void print(network *net)
     for (int i = 0; i < N; i++) {
         printf(i % 2 ? "{" : "\n{");
         for (int unit = 0; unit < UNITS; unit++) {
-            long weight = lrintf(net->weights[i][unit] / scale);
-            net->offset[unit] -= (float)weight * scale * net->mean[i];
+            long weight = lrintf(net.weights[i][unit] / scale);
+            net.offset[unit] -= (float)weight * scale * net.mean[i];
             printf(unit ? ",%ld" : "%ld", weight);
         }
         printf("},");
     }
-    printf("},\n.bias = %.5fF, .scale = %.6eF,\n.gain = {", net->bias, scale);
-    print_floats(net->gain);
+    printf("},\n.bias = %.5fF, .scale = %.6eF,\n.gain = {", net.bias, scale);
+    print_floats(net.gain);
     printf("},\n.offset = {");
-    print_floats(net->offset);
+    print_floats(net.offset);
     printf("}};\n");
 }
 
 static spf_status fit(const char *faces, const char *scenes)
 {
-    static network net;
     if (!(examples = spf_alloc(MOST_EXAMPLES, sizeof *examples)))
         return SPF_FAIL_MEMORY();
-    SPF_TRY(add_photos(faces, 1, add_portrait));
-    SPF_TRY(add_photos(scenes, 2, add_scene));
-    SPF_TRY(add_synthetic());
-    train(&net);
-    print(&net);
+    for (int round = 0; round < 2; round++) {
+        mining = round > 0;
+        SPF_TRY(add_photos(faces, 1, add_portrait));
+        SPF_TRY(add_photos(scenes, 2, add_scene));
+        SPF_TRY(add_synthetic());
+        train();
+    }
+    print();
     return SPF_OK;
 }
 

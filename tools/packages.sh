@@ -24,6 +24,7 @@ packages_of() {
         echo python3-gi gir1.2-gst-rtsp-server-1.0 gstreamer1.0-plugins-base gstreamer1.0-plugins-good
         heif_plugin libheif-plugin-x265
         ;;
+    networks) echo curl ca-certificates python3-pip ;;
     data) echo curl ca-certificates unzip ;;
     package) echo dpkg-dev file ;;
     bench) echo g++ libopencv-contrib-dev libopencv-objdetect-dev libopencv-imgcodecs-dev ;;

@@ -199,7 +199,7 @@ static spf_status turn_upright(spf_faces *faces, spf_image photo, const spf_find
     SPF_TRY(first_odds(&best, faces));
     if (best >= SPF_ODDS_SURE)
         return SPF_OK;
-    best = fmaxf(best + SPF_ODDS_SURE, SPF_ODDS_LIKELY);
+    best = fmaxf(best + 1, SPF_ODDS_LIKELY + 1);
     for (int quarters = 1; quarters < 4; quarters++)
         SPF_TRY(try_turn(faces, &best, photo, quarters, options));
     return SPF_OK;

@@ -56,7 +56,8 @@ __attribute__((constructor)) void test_hide_models(void)
 
 void test_use_models(void)
 {
-    const char *folder = test_data("../models");
+    char folder[PATH_MAX];
+    assert_that(realpath(test_data("../models"), folder));
     require(getenv("SPECTROFACE_ONNXRUNTIME"));
     setenv("SPECTROFACE_MODELS", folder, 1);
 }

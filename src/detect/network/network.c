@@ -195,14 +195,20 @@ static spf_status find_all(spf_detections *out, spf_yunet_faces *faces, const se
     return fits ? report(out, &close, job->photo) : SPF_OK;
 }
 
-static spf_status find(spf_detections *out, spf_image photo, const spf_find_options *options)
+spf_status spf_network_find(spf_detections *out, const spf_model *model, spf_image photo,
+                            const spf_find_options *options)
 {
-    search job = {.photo = photo, .isa = options->isa};
-    SPF_TRY(spf_model_open(&job.model, SPF_MODEL_DETECTOR));
     spf_yunet_faces faces = {0};
-    spf_status status = find_all(out, &faces, &job, options);
+    spf_status status = find_all(out, &faces, &(search){model, photo, options->isa}, options);
     free(faces.items);
     return status;
+}
+
+static spf_status find(spf_detections *out, spf_image photo, const spf_find_options *options)
+{
+    const spf_model *model;
+    SPF_TRY(spf_model_open(&model, SPF_MODEL_DETECTOR));
+    return spf_network_find(out, model, photo, options);
 }
 
 const spf_detector_class spf_network_detector = {.colour = true, .find = find};
