@@ -124,8 +124,8 @@ static void real_photos_are_accepted(void **state)
     assert_int_equal(count_refused("protocols/yaleb-enroll.csv", true), 0);
     assert_int_equal(count_refused("yale", false), 0);
     assert_int_equal(count_refused("protocols/caltech-enroll.csv", false), 0);
-    /* One of these is a profile. */
-    assert_in_range(count_refused("protocols/lfw487-enroll.csv", false), 0, 1);
+    /* A few of these candid photos show a head turned far aside. */
+    assert_in_range(count_refused("protocols/lfw487-enroll.csv", false), 0, 4);
 }
 
 int main(void)

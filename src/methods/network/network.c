@@ -94,6 +94,17 @@ static void release(spf_method *method)
 
 enum { BYTE_ZERO = 128 };
 
+/* A tight crop's edge is smeared over the rest of its portrait, alike in all such crops. So the
+ * length is lowered, by 0.4 of the share that is missing. */
+static float share_kept(const spf_face *face, spf_pose pose)
+{
+    float half = SPF_PORTRAIT_SIDE / 2.0F;
+    spf_pose at = spf_pose_map((spf_pose){half, half, half, 0}, spf_portrait_map(pose));
+    float across = fminf(at.x + at.size, (float)face->crop.width) - fmaxf(at.x - at.size, 0);
+    float down = fminf(at.y + at.size, (float)face->crop.height) - fmaxf(at.y - at.size, 0);
+    return 0.6F + 0.4F * fmaxf(across, 0) * fmaxf(down, 0) / (4 * at.size * at.size);
+}
+
 static spf_status describe(void *code, void *detail, const spf_method *method, const spf_face *face)
 {
     const spf_embedder *embedder = &((const spf_network *)method->state)->embedder;
@@ -103,6 +114,7 @@ static spf_status describe(void *code, void *detail, const spf_method *method, c
     float direction[SPF_MAX_DIMENSIONS];
     SPF_TRY(spf_embedder_cut(portrait, &pose, embedder, face));
     SPF_TRY(spf_embedder_run(direction, detail, embedder, portrait));
+    ((spf_appearance *)detail)->length *= share_kept(face, pose);
     /* One scale for all codes, since the scan compares them: 127 is 4.5 standard deviations. */
     float scale = 127 / 4.5F * sqrtf((float)embedder->dimensions);
     for (size_t i = 0; i < embedder->dimensions; i++)

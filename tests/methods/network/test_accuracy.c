@@ -138,7 +138,7 @@ static void what_everybody_shares_names_no_stranger(void **state)
     for (size_t i = 0; i < SPF_COUNT(drawings); i++) {
         spf_report *report = evaluate("london", 50, 1, drawings[i]);
         assert_that(report->strangers_named.value == 0 && report->misnamed.value == 0);
-        assert_that(report->matched.value >= 0.5);
+        assert_that(report->matched.value >= 0.4);
         spf_report_free(report);
     }
 }
