@@ -42,7 +42,9 @@ def includes(sources: Sources) -> Graph:
     for file, text in sources.items():
         folders = [file.parent, *map(Path, (file.parts[0], "cli", "src", "."))]
         for name in re.findall(r'(?m)^#include "(.+?)"', text):
-            graph[file].update([folder / name for folder in folders if folder / name in sources][:1])
+            graph[file].update(
+                [folder / name for folder in folders if folder / name in sources][:1]
+            )
     return graph
 
 
@@ -55,13 +57,15 @@ def by_module(headers: Graph) -> Graph:
 
 
 def calls(sources: Sources) -> Graph:
-    definition = re.compile(r"(?m)^(?!static)\w[\w *]*?(\w+)\([^;{]*\)\n\{")
-    home = {name: file for file, text in sources.items() for name in definition.findall(text)}
-    return {
-        file: {home[name] for name in re.findall(r"(?<![.>\w])(\w+)\(", text) if name in home}
-        for file, text in sources.items()
-        if file.suffix == ".c"
-    }
+    definition = re.compile(r"(?m)^(static )?\w[\w *]*?(\w+)\([^;{]*\)\n\{")
+    defined = {file: definition.findall(text) for file, text in sources.items()}
+    home = {name: file for file in sources for static, name in defined[file] if not static}
+    graph: Graph = {}
+    for file, text in sources.items():
+        called = set(re.findall(r"(?<![.>\w])(\w+)\(", text)) - {name for _, name in defined[file]}
+        if file.suffix == ".c":
+            graph[file] = {home[name] for name in called if name in home}
+    return graph
 
 
 def may_include(file: Path, header: Path) -> bool:

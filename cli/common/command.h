@@ -52,7 +52,6 @@ typedef struct cli_settings {
     const char *method;
     double false_match; /* 0 unless given */
     char **arguments;   /* the whole command line */
-    char **words;       /* the command's name and its arguments, ending with NULL */
 } cli_settings;
 
 extern cli_settings cli_given;

@@ -125,7 +125,6 @@ static spf_status check_operands(const cli_command *command, char **operands)
 
 spf_status cli_parse(char ***operands, const cli_command *command, int argc, char **argv)
 {
-    cli_given.words = g_strdupv(argv);
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_option_context_set_help_enabled(context, false);
     add_options(context, command->options);

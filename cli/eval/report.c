@@ -148,7 +148,7 @@ static spf_status append_comparison(GString *page, const spf_report *first, cons
 static void append_command(GString *page, const spf_report *report)
 {
     g_string_append(page, "<p><code>spectroface");
-    for (char **word = cli_given.words; *word; word++) {
+    for (char **word = cli_given.arguments + 1; *word; word++) {
         bool plain = g_regex_match_simple("^[-\\w./:=,+]+\\z", *word, G_REGEX_RAW, 0);
         g_autofree char *quoted = plain ? g_strdup(*word) : g_shell_quote(*word);
         g_string_append_c(page, ' ');
