@@ -17,12 +17,20 @@ add_executable(spectroface-bench ${sources})
 target_include_directories(spectroface-bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(spectroface-bench PRIVATE _GNU_SOURCE
                            SPF_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                           SPF_BINARY_DIR="${PROJECT_BINARY_DIR}"
                            SPF_PROGRAM="$<TARGET_FILE:spectroface_program>"
                            SPF_COMPILER="${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}")
 target_link_libraries(spectroface-bench PRIVATE spf_peer spf_synth spectroface_io_static
                                                 PkgConfig::IO)
 set_target_properties(spectroface-bench PROPERTIES LINKER_LANGUAGE C)
 add_dependencies(spectroface-bench spectroface_program)
+
+if(TARGET spf_python)
+  add_library(spf_bench_loop MODULE python/loop.c)
+  target_include_directories(spf_bench_loop PRIVATE ${SPF_INCLUDES})
+  target_link_libraries(spf_bench_loop PRIVATE spf_python)
+  add_dependencies(spectroface-bench spf_bench_loop python_package)
+endif()
 
 foreach(target ${SPF_TARGETS})
   add_library(spf_peak_${target} OBJECT peak_vector.c)

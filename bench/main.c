@@ -16,6 +16,7 @@ static const struct section {
     {"commands", "every command, on small and large inputs", bench_commands, false},
     {"threads", "two threads against one", bench_threads, false},
     {"watch", "frames a second", bench_watch, false},
+    {"python", "the Python package beside C and face_recognition", bench_python, false},
     {"kernels", "the hottest loops against the machine's limits", bench_kernels, false},
     {"scan", "100,000 compact codes against a plain read of them", bench_scan, false},
     {"accuracy", "rank-1 on the protocols", bench_accuracy, false},
