@@ -1,12 +1,14 @@
 # The core library: everything here but io/.
 
 pkg_check_modules(CORE REQUIRED IMPORTED_TARGET GLOBAL sqlite3 libutf8proc libxxhash nettle)
+pkg_check_modules(LIBPQ REQUIRED libpq>=14) # loaded when needed, so only its header counts here
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "^${CMAKE_CURRENT_SOURCE_DIR}/io/|_vector.c$|_scalar.c$")
 
 add_library(spf_core OBJECT ${sources})
 target_include_directories(spf_core PRIVATE ${SPF_INCLUDES})
+target_include_directories(spf_core SYSTEM PRIVATE ${LIBPQ_INCLUDE_DIRS})
 target_link_libraries(spf_core PRIVATE PkgConfig::CORE)
 
 # The calibrations that ship become the bytes of one string.

@@ -95,12 +95,14 @@ static void append_scalar(GString *cell, json_t *value, unsigned style)
     }
 }
 
-/* An object's values are joined by spaces, and an array's by commas. */
+/* An object's values but its id are joined by spaces, and an array's by commas. */
 static void append_value(GString *cell, json_t *value, unsigned style)
 {
     if (json_is_object(value)) {
         void *first = json_object_iter(value);
         for (void *at = first; at; at = json_object_iter_next(value, at)) {
+            if (g_str_equal(json_object_iter_key(at), "id"))
+                continue;
             g_string_append(cell, at == first ? "" : " ");
             append_value(cell, json_object_iter_value(at), style);
         }

@@ -1,4 +1,4 @@
-/* The gallery: enrolled people, kept in one file.
+/* The gallery: enrolled people, kept in one file or in a PostgreSQL database.
  *
  * Many threads may use one handle, and many processes one file. Each change is all or nothing, is
  * on disk when its call returns, and is seen by the next call on any handle. Writers take turns; a
@@ -29,13 +29,14 @@ typedef struct spf_gallery_options {
 
 SPF_API spf_gallery_options spf_gallery_defaults(void);
 
-/* Opens the gallery at `path`, or with `path` NULL a new one that lives in memory.
- * SPF_ERR_NOT_FOUND: no such file. SPF_ERR_FORMAT: not a gallery, or from a newer release. */
+/* Opens the gallery at `path`, which may be a postgresql:// URI, or with `path` NULL a new one that
+ * lives in memory. SPF_ERR_NOT_FOUND: no such file. SPF_ERR_FORMAT: not a gallery, or from a newer
+ * release. */
 SPF_API spf_status spf_gallery_open(spf_gallery **out, const char *path,
                                     const spf_gallery_options *options);
 SPF_API void spf_gallery_close(spf_gallery *gallery);
 
-/* Its name as messages give it, on loan. */
+/* Its name as messages give it, on loan: a URI has no password there. */
 SPF_API const char *spf_gallery_label(const spf_gallery *gallery);
 
 typedef struct spf_gallery_info {

@@ -49,6 +49,11 @@ spf_status spf_location_check_format(const spf_location *location, int64_t forma
     return format > 0 ? SPF_OK : SPF_DAMAGED_AT(location, "it has no format version");
 }
 
+spf_status spf_fail_exists(const char *label)
+{
+    return SPF_FAIL(SPF_ERR_EXISTS, "%s exists already, and is left as it is", label);
+}
+
 spf_status spf_fail_system(const char *label)
 {
     return SPF_FAIL(errno == ENOENT ? SPF_ERR_NOT_FOUND : SPF_ERR_IO, "%s: %s", label,

@@ -8,7 +8,11 @@
 
 #include "search/decision.h"
 
-enum { SPF_STORE_FORMAT = 2 };
+enum {
+    SPF_STORE_FORMAT = 2,
+    SPF_SQL_PARAMETERS = 16,   /* of one statement, at most */
+    SPF_STORE_STATEMENTS = 160 /* more than the store has */
+};
 
 /* Bytes on loan; not aligned. */
 typedef struct spf_span {
@@ -105,6 +109,8 @@ void spf_location_set_damaged(const spf_location *location, const char *format, 
 
 /* SPF_ERR_FORMAT for a format that this release does not know. */
 spf_status spf_location_check_format(const spf_location *location, int64_t format);
+
+spf_status spf_fail_exists(const char *label);
 
 /* Fails with the message for errno. */
 spf_status spf_fail_system(const char *label);

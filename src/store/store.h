@@ -7,7 +7,8 @@
 
 typedef struct spf_store spf_store;
 
-/* `path` NULL is a new gallery in memory. The runtime's callback hears of waits for a lock. */
+/* `path` is a file, a PostgreSQL URI, or NULL for a new gallery in memory. The runtime's callback
+ * hears of waits for a lock. */
 spf_status spf_store_open(spf_store **out, const char *path, spf_open_mode mode,
                           const spf_runtime *runtime);
 void spf_store_close(spf_store *store);

@@ -54,7 +54,6 @@ typedef spf_status spf_work_fn(spf_transaction *transaction, void *context);
 /* Runs one statement, a string constant, up to its first row, which is on loan until the next. With
  * `row` NULL it is one that writes. `types` has a letter for each of at most SPF_SQL_PARAMETERS: i
  * for int64_t, b for spf_span. */
-enum { SPF_SQL_PARAMETERS = 16 };
 spf_status spf_sql(bool *row, spf_transaction *transaction, const char *sql, const char *types,
                    ...);
 spf_status spf_sql_values(bool *row, spf_transaction *transaction, const char *sql,

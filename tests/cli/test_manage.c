@@ -1,6 +1,8 @@
 /* The commands that look after a gallery. */
+#include <sqlite3.h>
 #include <unistd.h>
 
+#include "support/postgres.h"
 #include "support/program.h"
 
 static void enrol_three(void)
@@ -100,6 +102,38 @@ static void copy_makes_a_private_backup_and_overwrites_nothing(void **state)
     assert_has(printed.err, "g.db exists");
     shell(0, "cmp g.db before; mv backup.db g.db; spectroface info g.db --check");
     assert_people("p1,2\np2,2\np3,2\n");
+}
+
+static void a_command_that_waits_for_a_writer_ends_on_sigterm(void **state)
+{
+    (void)state;
+    enrol_three();
+    sqlite3 *writer;
+    assert_that(sqlite3_open("g.db", &writer) == SQLITE_OK &&
+                sqlite3_exec(writer, "BEGIN EXCLUSIVE", NULL, NULL, NULL) == SQLITE_OK);
+    assert_people("p1,2\np2,2\np3,2\n");
+    shell(143, "timeout --preserve-status --kill-after 60 0.5 spectroface remove g.db p1");
+    sqlite3_close(writer);
+    assert_people("p1,2\np2,2\np3,2\n");
+}
+
+static void the_commands_take_a_uri_and_never_show_its_password(void **state)
+{
+    (void)state;
+    enrol_three();
+    g_setenv("URI", test_postgres_blank(), true);
+    shell(0, "exec 2>&1; s() { spectroface $1 \"$URI\" \"${@:2}\"; }\n"
+             "s list || spectroface copy g.db \"$URI\"; ! spectroface copy g.db \"$URI\"\n"
+             "s info --check; s identify in/p1; s verify p2 in/p2/0.pgm; s duplicates; s rebuild\n"
+             "s calibrate --reset; ! s info \"$URI\" || exit; ! s info "
+             "postgres:///a?password=secret || exit\n"
+             "s explain in/p1/0.pgm --out why.svg; s remove p1 nobody || s rename p2 Ann\n"
+             "s enroll in/p1 --name p1; s calibrate || s copy again.db; s remove Ann p1 p3; s "
+             "identify in/p1\n"
+             "s explain in/p1/0.pgm --out why.svg || cat why.svg; mv again.db g.db");
+    assert_has(printed.out, "postgresql://spectroface@127.0.0.1");
+    assert_null(strstr(printed.out, "secret"));
+    assert_people("Ann,2\np3,2\np1,2\n");
 }
 
 static void rebuild_changes_the_method_without_the_photos(void **state)
@@ -226,6 +260,8 @@ int main(void)
         program_test(rename_merges_only_when_asked),
         program_test(namesakes_are_told_apart_by_id_or_number),
         program_test(copy_makes_a_private_backup_and_overwrites_nothing),
+        program_test(a_command_that_waits_for_a_writer_ends_on_sigterm),
+        program_test(the_commands_take_a_uri_and_never_show_its_password),
         program_test(rebuild_changes_the_method_without_the_photos),
         program_test(calibrate_is_stored_and_reports_its_cost),
         program_test(check_notices_damage),

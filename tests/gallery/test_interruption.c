@@ -11,6 +11,8 @@
 
 enum { STEPS = 7, STATE_SIZE = 512 };
 
+#define FORMAT_1 SPF_SOURCE_DIR "/tests/gallery/format-1.db"
+
 static spf_status take_step(const char *path, const char *method, int step)
 {
     spf_gallery *gallery;
@@ -51,7 +53,8 @@ static void read_state(char *out, const char *path)
         return;
     spf_gallery *gallery = test_open(path, SPF_OPEN_READ, NULL);
     spf_photo_info *photos;
-    size_t count, length = (size_t)snprintf(out, STATE_SIZE, "photos:");
+    size_t count,
+        length = (size_t)snprintf(out, STATE_SIZE, "format %d:", test_describe(gallery).format);
     assert_ok(spf_gallery_check(gallery));
     assert_ok(spf_gallery_list(&photos, &count, gallery, NULL));
     for (size_t i = 0; i < count; i++)
@@ -63,6 +66,8 @@ static void read_state(char *out, const char *path)
 
 typedef struct script {
     const char *path, *method;
+    const char *origin; /* the gallery to start from, or NULL for none */
+    int steps;
     char after[STEPS + 2][STATE_SIZE]; /* [n]: once n steps are done */
     double seconds;
 } script;
@@ -74,30 +79,39 @@ static double now(void)
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
-static void rehearse(script *out, const char *path, const char *method)
+static void rewind_script(const script *play)
 {
-    *out = (script){path, method, .seconds = 0};
-    remove(path);
-    for (int step = 0; step < STEPS; step++) {
+    remove(play->path);
+    if (play->origin)
+        test_copy_file(play->origin, play->path);
+}
+
+/* From an older format it goes as far as the first change, which upgrades the file. */
+static void rehearse(script *out, const char *path, const char *method, const char *origin)
+{
+    *out = (script){path, method, origin, .steps = origin ? 2 : STEPS};
+    rewind_script(out);
+    read_state(out->after[0], path);
+    for (int step = 0; step < out->steps; step++) {
         double start = now();
         assert_ok(take_step(path, method, step));
         out->seconds += now() - start;
         read_state(out->after[step + 1], path);
     }
-    remove(path);
+    rewind_script(out);
 }
 
 static void assert_recovers(const script *play, int done)
 {
     char found[STATE_SIZE];
     read_state(found, play->path);
-    done += done < STEPS && strcmp(found, play->after[done]) != 0;
+    done += done < play->steps && strcmp(found, play->after[done]) != 0;
     assert_string_equal(found, play->after[done]);
-    for (; done < STEPS; done++)
+    for (; done < play->steps; done++)
         assert_ok(take_step(play->path, play->method, done));
     read_state(found, play->path);
-    assert_string_equal(found, play->after[STEPS]);
-    remove(play->path);
+    assert_string_equal(found, play->after[play->steps]);
+    rewind_script(play);
 }
 
 static int steps_before_a_kill(const script *play, double seconds)
@@ -107,7 +121,7 @@ static int steps_before_a_kill(const script *play, double seconds)
     pid_t child = fork();
     assert_that(child >= 0);
     if (child == 0) {
-        for (int step = 0; step < STEPS; step++)
+        for (int step = 0; step < play->steps; step++)
             if (take_step(play->path, play->method, step) != SPF_OK ||
                 write(reports[1], "", 1) != 1)
                 _exit(1);
@@ -127,16 +141,17 @@ static int steps_before_a_kill(const script *play, double seconds)
 static void two_hundred_kills_lose_nothing(void **state)
 {
     (void)state;
-    static script plays[2];
-    rehearse(&plays[0], test_scratch("killed.db"), NULL);
-    rehearse(&plays[1], test_scratch("killed-fitted.db"), "pca:size=16");
+    static script plays[3];
+    rehearse(&plays[0], test_scratch("killed.db"), NULL, NULL);
+    rehearse(&plays[1], test_scratch("killed-fitted.db"), "pca:size=16", NULL);
+    rehearse(&plays[2], test_scratch("killed-old.db"), NULL, FORMAT_1);
     spf_random random = {1};
     for (int kills = 0; kills < 200;) {
-        script *play = &plays[kills % 2];
+        script *play = &plays[kills % 3];
         int done = steps_before_a_kill(play, spf_random_between(&random, 0, play->seconds));
         assert_recovers(play, done);
-        kills += done < STEPS;
-        play->seconds *= done < STEPS ? 1.01 : 0.9; /* follows the machine's load */
+        kills += done < play->steps;
+        play->seconds *= done < play->steps ? 1.01 : 0.9; /* follows the machine's load */
     }
 }
 
@@ -153,11 +168,11 @@ static ssize_t write_until_full(int file, const void *bytes, size_t size, off_t 
     return -1;
 }
 
-static void a_full_disk_loses_nothing(void **state)
+/* Gives the number of writes that the script needs, to within `stride`. */
+static long fill_the_disk(const char *origin, long stride)
 {
-    (void)state;
     static script play;
-    rehearse(&play, test_scratch("full.db"), NULL);
+    rehearse(&play, test_scratch("full.db"), NULL, origin);
     sqlite3_vfs *system = sqlite3_vfs_find(NULL);
     const char *call = system->xGetSystemCall(system, "pwrite64") ? "pwrite64" : "pwrite";
     real_write = (ssize_t(*)(int, const void *, size_t, off_t))system->xGetSystemCall(system, call);
@@ -165,18 +180,25 @@ static void a_full_disk_loses_nothing(void **state)
     system->xSetSystemCall(system, call, (sqlite3_syscall_ptr)write_until_full);
     int done = 0;
     long room = 0;
-    for (; done < STEPS; room += 7) {
+    for (; done < play.steps; room += stride) {
         writes_left = room;
         spf_status status = SPF_OK;
-        for (done = 0; done < STEPS && status == SPF_OK; done += status == SPF_OK)
+        for (done = 0; done < play.steps && status == SPF_OK; done += status == SPF_OK)
             status = take_step(play.path, NULL, done);
         writes_left = -1;
-        if (done < STEPS)
+        if (done < play.steps)
             assert_fails(status, SPF_ERR_IO, "full.db: the disk is full");
         assert_recovers(&play, done);
     }
-    assert_that(room > 100);
     system->xSetSystemCall(system, call, NULL);
+    return room;
+}
+
+static void a_full_disk_loses_nothing(void **state)
+{
+    (void)state;
+    assert_that(fill_the_disk(NULL, 7) > 100);
+    assert_that(fill_the_disk(FORMAT_1, 1) > 50);
 }
 
 int main(void)

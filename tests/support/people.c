@@ -1,5 +1,6 @@
 #include "support/people.h"
 
+#include <spectroface/attendance.h>
 #include <sqlite3.h>
 
 #include "synth/synth.h"
@@ -84,6 +85,19 @@ size_t test_photos_of(spf_gallery *gallery, const char *name)
     return count;
 }
 
+static void count_visit(void *count, const spf_visit *visit)
+{
+    (void)visit;
+    ++*(size_t *)count;
+}
+
+size_t test_visits_of(spf_gallery *gallery, int64_t person)
+{
+    size_t count = 0;
+    assert_ok(spf_gallery_visits(gallery, person, 0, INT32_MAX, count_visit, &count));
+    return count;
+}
+
 spf_candidate test_nearest(spf_gallery *gallery, spf_face *face)
 {
     spf_answer answer;
@@ -100,4 +114,12 @@ void test_sql(const char *path, const char *sql)
     if (sqlite3_exec(db, sql, NULL, NULL, NULL) != SQLITE_OK)
         test_fail(sql, sqlite3_errmsg(db), __FILE__, __LINE__);
     sqlite3_close(db);
+}
+
+void test_copy_file(const char *from, const char *to)
+{
+    size_t size;
+    char *bytes = test_read_file(from, &size);
+    test_write_file(to, bytes, size);
+    free(bytes);
 }

@@ -27,8 +27,12 @@ spf_gallery_info test_describe(spf_gallery *gallery);
 /* How many photos of that name there are. */
 size_t test_photos_of(spf_gallery *gallery, const char *name);
 
+size_t test_visits_of(spf_gallery *gallery, int64_t person);
+
 /* The first candidate for a face; all zero if there is none. */
 spf_candidate test_nearest(spf_gallery *gallery, spf_face *face);
+
+void test_copy_file(const char *from, const char *to);
 
 /* Runs SQL on the file behind the library's back. */
 void test_sql(const char *path, const char *sql);

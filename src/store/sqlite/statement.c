@@ -80,7 +80,7 @@ static int prepare(spf_sqlite *self, const char *sql)
     size_t i = 0;
     while (self->prepared[i].sql && self->prepared[i].sql != sql)
         i++;
-    assert(i + 1 < SPF_SQLITE_STATEMENTS);
+    assert(i + 1 < SPF_STORE_STATEMENTS);
     self->prepared[i].sql = sql;
     sqlite3_stmt **statement = &self->prepared[i].statement;
     int result = *statement ? SQLITE_OK : compile(statement, self->db, sql);

@@ -7,9 +7,6 @@
 
 #include "store/backend.h"
 
-/* More than the store has statements. */
-enum { SPF_SQLITE_STATEMENTS = 160 };
-
 typedef struct spf_sqlite {
     spf_connection base;
     sqlite3 *db;        /* NULL while not connected */
@@ -22,7 +19,7 @@ typedef struct spf_sqlite {
     struct {
         const char *sql;
         sqlite3_stmt *statement;
-    } prepared[SPF_SQLITE_STATEMENTS];
+    } prepared[SPF_STORE_STATEMENTS];
     sqlite3_stmt *current; /* whose row may be on loan */
 } spf_sqlite;
 
