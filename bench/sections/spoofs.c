@@ -69,7 +69,9 @@ static void measure_webcam(const char *method)
         bench_enroll_frame(gallery, inputs.items[i].name, reel.frames[i].image, method);
     }
     bench_door door;
-    bench_door_open(&door, gallery, NULL);
+    spf_tracker_options options = spf_tracker_defaults();
+    options.find.choice = SPF_FACE_LARGEST; /* others sometimes pass behind */
+    bench_door_open(&door, gallery, &options);
     measure_folder(&door, "webcam", method);
     measure_folder(&door, "prints", method);
     spf_tracker_free(door.tracker);

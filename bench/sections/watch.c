@@ -56,6 +56,14 @@ static void write_video(const char *path, int across)
 static void measure_program(void)
 {
     bench_table("The program with elastic on 640 x 480", "In view | A frame | Frames a second");
+    spf_gallery *gallery = bench_open("door.db", "elastic", SPF_ISA_BEST);
+    for (const spf_input *input = bench_photos()->enroll;
+         input < bench_photos()->enroll + bench_photos()->people; input++) {
+        spf_face *face = bench_load(input->path, false, SPF_FACE_LARGEST);
+        BENCH_OK(spf_gallery_enroll(gallery, input->name, face));
+        spf_face_free(face);
+    }
+    spf_gallery_close(gallery);
     static const char *const names[] = {"Nobody", "One person", "Four people"};
     for (int across = 0; across < (int)SPF_COUNT(names); across++) {
         write_video("door.y4m", across);

@@ -6,11 +6,12 @@
  *
  *     rest * (1 / log2(j + 2) - 1 / log2(j + 3))
  *
- * which sums to `rest` and falls very slowly. So somebody who takes off a mask after a minute can
- * still be named, by a match that is strong enough. */
+ * which sums to `rest` and falls very slowly. So somebody who stays for a minute can still be
+ * named, by a match that is strong enough. */
 #include "track/budget.h"
 
 #include <math.h>
+#include <stdbool.h>
 
 #include "core/util.h"
 
@@ -19,7 +20,7 @@ static const struct {
 } first[] = {{0.5, 0}, {0.22, 0.3}, {0.11, 0.6}, {0.06, 1.2}};
 static const double rest = 0.11;
 
-double spf_budget_share(size_t attempt)
+static double share_of(size_t attempt)
 {
     if (attempt < SPF_COUNT(first))
         return first[attempt].share;
@@ -27,7 +28,19 @@ double spf_budget_share(size_t attempt)
     return rest * (1 / log2(j + 2) - 1 / log2(j + 3));
 }
 
-double spf_budget_pause(size_t attempt)
+double spf_budget_pay(spf_budget *budget, int64_t photo)
 {
-    return attempt < SPF_COUNT(first) ? first[attempt].pause : SPF_LONGEST_PAUSE;
+    size_t at_any = budget->attempts++, at_new = budget->attempts_at_new_photos++;
+    bool is_new = budget->first_new_photo && photo >= budget->first_new_photo;
+    return share_of(is_new ? at_new : at_any);
+}
+
+void spf_budget_add_photos(spf_budget *budget, int64_t first_photo)
+{
+    *budget = (spf_budget){.attempts = budget->attempts, .first_new_photo = first_photo};
+}
+
+double spf_budget_pause(const spf_budget *budget)
+{
+    return budget->searches < SPF_COUNT(first) ? first[budget->searches].pause : SPF_LONGEST_PAUSE;
 }

@@ -34,6 +34,14 @@ static const float slipping = 0.85F;
 /* So is one whose contrast has grown this much, lest flicker show the detector only dark frames. */
 static const float brightening = 1.8F;
 
+/* This similarity is enough for a face in the spot where one was at most `moment` seconds ago,
+ * since a quick turn or a blink is far likelier than another person. */
+static const float moving = 0.6F;
+static const double moment = 0.13;
+
+/* Seconds for which a lost face's patch is still looked for in every frame. */
+static const double search_time = 0.5;
+
 /* A face's surroundings reach this many of its sides past it, and it may grow or shrink so much. */
 static const float margin = 0.5F, growth = 1.35F;
 
@@ -74,15 +82,17 @@ static spf_track *seen_near(spf_follower *follower, spf_rect box)
     return NULL;
 }
 
-/* The track, of those not seen, that the view is most like; NULL if it is like none. */
-static spf_status find_lost(spf_track **out, spf_follower *follower, const spf_view *view)
+/* The track, of those not seen, that the view at this box is most like; NULL if it is like none. */
+static spf_status find_lost(spf_track **out, spf_follower *follower, const spf_view *view,
+                            spf_rect box, double now)
 {
-    float best = SPF_PATCH_SAME;
+    float best = 0;
     for (spf_track *track = follower->tracks; track < follower->tracks + follower->count; track++) {
         float similarity = 0;
         if (!track->seen)
             SPF_TRY(spf_view_similarity(&similarity, view, &track->view.patch, follower->find.isa));
-        if (similarity >= best) {
+        bool unbroken = now - track->seen_at <= moment && spf_same_spot(track->box, box);
+        if (similarity > best && similarity >= (unbroken ? moving : SPF_PATCH_SAME)) {
             best = similarity;
             *out = track;
         }
@@ -122,7 +132,7 @@ static spf_status take_detection(spf_follower *follower, spf_input_frame *frame,
     SPF_TRY(spf_input_frame_for(&image, frame, &follower->find));
     spf_view view;
     SPF_TRY(spf_view_cut(&view, image, where, &follower->find));
-    spf_status status = track ? SPF_OK : find_lost(&track, follower, &view);
+    spf_status status = track ? SPF_OK : find_lost(&track, follower, &view, box, now);
     /* With nothing detected, the check is all that tells a cropped face from an empty frame. */
     bool is_face = !follower->find.cropped || view.quality > 0;
     if (status == SPF_OK && is_face && (track || (track = start_track(follower)))) {
@@ -181,14 +191,16 @@ static bool needs_detector(const spf_track *track, spf_patch_match match, double
     return now - track->detected_at >= (busy ? near_periods[track->priority] : quiet_period);
 }
 
-/* Runs the first two searches for the tracks of the last frame, and tells whether any is lost. */
+/* Runs the first two searches for recent tracks, and tells whether any has just been lost. */
 static spf_status follow_tracks(bool *lost, spf_follower *follower, spf_input_frame *frame,
                                 double now)
 {
     spf_track *followed[SPF_MAX_TRACKS];
+    bool was_seen[SPF_MAX_TRACKS];
     size_t count = 0;
     for (spf_track *track = follower->tracks; track < follower->tracks + follower->count; track++) {
-        if (track->seen)
+        was_seen[count] = track->seen;
+        if (track->seen || now - track->seen_at <= search_time)
             followed[count++] = track;
         track->seen = track->renewed = false;
     }
@@ -204,7 +216,7 @@ static spf_status follow_tracks(bool *lost, spf_follower *follower, spf_input_fr
     }
     for (size_t i = 0; i < count; i++) {
         spf_track *track = followed[i];
-        if (!needs_detector(track, matches[i], now))
+        if (!(was_seen[i] || track->seen) || !needs_detector(track, matches[i], now))
             continue;
         SPF_TRY(search_near(follower, frame, track, now));
         if (track->seen && !track->renewed) /* the patch is there, and no face */

@@ -10,7 +10,6 @@
 
 #include "core/error.h"
 #include "core/util.h"
-#include "track/budget.h"
 #include "track/observe.h"
 #include "track/report.h"
 
@@ -44,10 +43,11 @@ static spf_status search(spf_identity *out, const spf_tracker *tracker, spf_open
 }
 
 /* Pays for the visit's next attempt, and gives the stranger rate that this may use. */
-static double pay(const spf_tracker *tracker, spf_open_visit *visit)
+static double pay(const spf_tracker *tracker, spf_open_visit *visit, const spf_identity *found)
 {
     double rate = tracker->options.false_match;
-    return (rate > 0 ? rate : SPF_IDENTIFY_FALSE_MATCH) * spf_budget_share(visit->attempts++);
+    return (rate > 0 ? rate : SPF_IDENTIFY_FALSE_MATCH) *
+           spf_budget_pay(&visit->budget, found->person.photo);
 }
 
 static bool is_match(const spf_identity *found, double allowed)
@@ -93,7 +93,7 @@ static void give_name(spf_open_visit *visit, const spf_identity *identity, spf_l
     visit->identity = *identity;
     visit->identity.live = liveness == SPF_SAMPLE_LIVE ? SPF_LIVE_YES : SPF_LIVE_UNCHECKED;
     visit->checked = visit->last;
-    visit->attempts = 0;
+    visit->budget = (spf_budget){0};
     visit->neighbour = (spf_neighbour){.rate = 1};
     spf_view_assign(&visit->best, &visit->tried);
     /* Its earlier faces were joined by a test too weak to carry a name. */
@@ -106,7 +106,9 @@ static spf_status try_to_name(spf_tracker *tracker, spf_open_visit *visit, spf_l
     spf_face *face = visit->tried.face;
     spf_identity found;
     SPF_TRY(search(&found, tracker, visit, face));
-    double allowed = pay(tracker, visit);
+    /* A face that is refused as hidden costs nothing, so the mask can still come off. */
+    visit->budget.searches++;
+    double allowed = visit->obscured ? 0 : pay(tracker, visit, &found);
     if (is_match(&found, allowed)) {
         give_name(visit, &found, liveness);
         return SPF_OK;
@@ -117,6 +119,9 @@ static spf_status try_to_name(spf_tracker *tracker, spf_open_visit *visit, spf_l
         visit->neighbour.key = lost.visit->key;
         visit->neighbour.rate = lost.rate;
     }
+    if (lost.visit && visit->obscured && visit->budget.searches == 1)
+        visit->neighbour.turned =
+            visit->first.moment.seconds - lost.visit->last.moment.seconds <= brief;
     if (lost.visit && lost.rate <= link_share * allowed) {
         give_name(visit, &lost.visit->identity, liveness);
         spf_view_assign(&visit->best, &lost.visit->best);
@@ -174,7 +179,7 @@ static spf_status attempt_or_join(spf_tracker *tracker, spf_open_visit *visit, s
     SPF_TRY(attempt(tracker, visit));
     if (spf_has_name(visit) || visit->neighbour.rate <= SPF_RATE_ALIKE)
         return SPF_OK;
-    lost->attempts = visit->attempts;
+    lost->budget = visit->budget;
     lost->tried_at = visit->tried_at;
     lost->obscured = visit->obscured;
     if (visit->tried.face) {
@@ -216,9 +221,10 @@ static spf_status first_attempt(spf_tracker *tracker, spf_open_visit *visit)
     spf_open_visit *lost = earlier.visit;
     if (!lost)
         return attempt(tracker, visit);
-    visit->attempts = earlier.rate <= SPF_RATE_UNLIKE
-                          ? lost->attempts
-                          : SPF_MIN(lost->attempts, ATTEMPT_AFTER_ANOTHER);
+    visit->budget = lost->budget;
+    if (earlier.rate > SPF_RATE_UNLIKE)
+        visit->budget =
+            (spf_budget){.attempts = SPF_MIN(lost->budget.attempts, ATTEMPT_AFTER_ANOTHER)};
     if (earlier.rate > SPF_RATE_POSSIBLE || differs_in_liveness(lost, visit))
         return attempt(tracker, visit);
     /* One lucky frame of a print must not escape the samples that it failed before. */
@@ -228,35 +234,41 @@ static spf_status first_attempt(spf_tracker *tracker, spf_open_visit *visit)
     return spf_pending_is_due(tracker, lost) ? attempt(tracker, lost) : SPF_OK;
 }
 
+/* Sets *out unless too much is hidden to tell. */
 static spf_status still_fits(bool *out, spf_tracker *tracker, spf_open_visit *visit)
 {
     spf_identity found;
     SPF_TRY(search(&found, tracker, visit, visit->tried.face));
-    *out = spf_same_person(&found.person, &visit->identity.person);
-    if (found.verdict == SPF_MATCH)
-        return SPF_OK;
-    double rate;
-    SPF_TRY(spf_references_rate(&rate, &visit->references, &tracker->matcher, visit->tried.face));
-    *out = rate <= SPF_RATE_ALIKE;
+    if (found.verdict == SPF_MATCH) {
+        *out = spf_same_person(&found.person, &visit->identity.person);
+        if (*out)
+            spf_add_reference(visit, &visit->tried);
+    } else if (!visit->obscured) {
+        double rate;
+        SPF_TRY(
+            spf_references_rate(&rate, &visit->references, &tracker->matcher, visit->tried.face));
+        *out = rate <= SPF_RATE_ALIKE;
+    }
     return SPF_OK;
 }
 
+/* A frame that looks like the last one that was searched for is not searched for again. */
 static spf_status check_name(spf_tracker *tracker, spf_open_visit *visit)
 {
-    bool fair = visit->pending.view.clarity >= fair_clarity * visit->best.clarity;
-    bool fits = visit->pending.liveness != SPF_SAMPLE_SPOOF,
-         doubted = visit->state == SPF_STATE_DOUBTED;
+    const spf_pending *pending = &visit->pending;
+    bool fair = pending->view.clarity >= fair_clarity * visit->best.clarity;
+    bool doubted = visit->state == SPF_STATE_DOUBTED, spoof = pending->liveness == SPF_SAMPLE_SPOOF;
     float similarity = 0;
-    if (fits && !doubted && visit->tried.face)
-        SPF_TRY(spf_view_similarity(&similarity, &visit->pending.view, &visit->tried.patch,
+    if (!doubted)
+        SPF_TRY(spf_view_similarity(&similarity, &pending->view, &visit->tried.patch,
                                     tracker->options.find.isa));
-    if (similarity >= SPF_PATCH_REPEAT) {
-        spf_view_clear(&visit->pending.view);
-        visit->tried_at = tracker->now;
-    } else {
+    bool fits = !doubted && !spoof;
+    if (!spoof && similarity < SPF_PATCH_REPEAT) {
         take_pending(tracker, visit);
-        SPF_TRY(fits ? still_fits(&fits, tracker, visit) : SPF_OK);
+        SPF_TRY(still_fits(&fits, tracker, visit));
     }
+    spf_view_clear(&visit->pending.view);
+    visit->tried_at = tracker->now;
     if (fits || (!doubted && !fair)) {
         visit->state = SPF_STATE_NAMED;
         visit->checked = visit->last;
@@ -276,9 +288,12 @@ spf_status spf_identify_visit(spf_tracker *tracker, spf_open_visit *visit)
 
 /* The frame that gave the name is searched for again. Any other answer than before costs an
  * attempt. Somebody unnamed may have just been enrolled, so their next frame counts as new. */
-spf_status spf_review_visit(spf_tracker *tracker, spf_open_visit *visit)
+spf_status spf_review_visit(spf_tracker *tracker, spf_open_visit *visit, int64_t first_new_photo)
 {
     if (!spf_has_name(visit)) {
+        if (!first_new_photo)
+            return SPF_OK;
+        spf_budget_add_photos(&visit->budget, first_new_photo);
         spf_view_clear(&visit->tried);
         return SPF_OK;
     }
@@ -287,7 +302,7 @@ spf_status spf_review_visit(spf_tracker *tracker, spf_open_visit *visit)
     found.live = visit->identity.live;
     if (spf_same_person(&found.person, &visit->identity.person))
         return SPF_OK;
-    if (is_match(&found, pay(tracker, visit)) || found.verdict == SPF_NEAREST) {
+    if (is_match(&found, pay(tracker, visit, &found)) || found.verdict == SPF_NEAREST) {
         visit->identity = found;
     } else {
         visit->state = SPF_STATE_UNNAMED;

@@ -4,7 +4,6 @@
 #include "track/observe.h"
 
 #include "core/error.h"
-#include "track/budget.h"
 #include "track/report.h"
 
 /* A frame is searched for once no clearly better one has come for some seconds. A poor one waits
@@ -105,7 +104,7 @@ spf_priority spf_priority_of(const spf_open_visit *visit)
     if ((visit->liveness.count > 0 && !spf_live_history_is_settled(visit->liveness)) ||
         (!visit->tried.face && !visit->pending.view.face))
         return SPF_PRIORITY_HIGH;
-    bool seldom_tried = spf_budget_pause(visit->attempts) >= SPF_LONGEST_PAUSE;
+    bool seldom_tried = spf_budget_pause(&visit->budget) >= SPF_LONGEST_PAUSE;
     return seldom_tried ? SPF_PRIORITY_LOW : SPF_PRIORITY_USUAL;
 }
 
@@ -114,7 +113,7 @@ bool spf_pending_is_due(const spf_tracker *tracker, const spf_open_visit *visit)
     const spf_pending *pending = &visit->pending;
     if (spf_has_name(visit))
         return true;
-    double quality = pending->view.quality, pause = spf_budget_pause(visit->attempts);
+    double quality = pending->view.quality, pause = spf_budget_pause(&visit->budget);
     if (quality * leap < visit->best.quality)
         pause = fmin(pause * worse_frame_penalty, SPF_LONGEST_PAUSE);
     bool its_turn = !visit->tried.face || tracker->now - visit->tried_at >= pause ||

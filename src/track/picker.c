@@ -21,9 +21,6 @@ static const double period = 0.15; /* seconds between frames that are examined *
 static const float repeat = 0.85F;
 static const double fair_quality = 0.7;
 
-/* A group that is this like the subject, as a stranger rate, may be another pose of theirs. */
-static const double resembling = 0.5;
-
 typedef struct group {
     size_t frames;
     spf_references first;
@@ -140,7 +137,7 @@ static spf_status count_theirs(size_t *out, spf_picker *picker, const group *sub
         double rate = 0;
         if (g != subject && g->frames > 0)
             status = spf_references_rate(&rate, &best, &picker->matcher, g->views[0].face);
-        *out += rate <= resembling ? g->frames : 0;
+        *out += rate <= SPF_RATE_POSSIBLE ? g->frames : 0;
     }
     spf_references_clear(&best);
     return status;

@@ -105,6 +105,6 @@ spf_status spf_references_rate(double *out, spf_references *references, spf_matc
     spf_hit hit;
     spf_query query = {.probe = matcher->probe, .ranking = {.hits = &hit, .capacity = 1}};
     SPF_TRY(spf_method_search(&query, 1, matcher->method, &roster));
-    *out = query.stranger_rate;
+    *out = query.best.reason == SPF_REASON_OBSCURED ? SPF_RATE_POSSIBLE : query.stranger_rate;
     return SPF_OK;
 }

@@ -29,8 +29,15 @@ typedef struct spf_references {
 void spf_references_add(spf_references *references, const spf_face *face);
 void spf_references_clear(spf_references *references);
 
-/* How often a stranger would be as similar to the references as this face is; 1 if there are none.
- */
+/* Stranger rates between faces. Up to the first they are taken for one person's, though that alone
+ * gives no name. Up to the second they may be. Past the third they are not. Calibration is for the
+ * worst conditions, so far fewer pairs of different people pass than these say. */
+#define SPF_RATE_ALIKE 0.1
+#define SPF_RATE_POSSIBLE 0.5
+#define SPF_RATE_UNLIKE 0.99
+
+/* How often a stranger would be as similar to the references as this face is: 1 if there are none,
+ * and SPF_RATE_POSSIBLE if too much is hidden to tell. */
 spf_status spf_references_rate(double *out, spf_references *references, spf_matcher *matcher,
                                const spf_face *face);
 

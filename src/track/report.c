@@ -122,6 +122,7 @@ static bool is_part_of_neighbour(const spf_open_visit *visit)
         visit->last.moment.seconds - visit->first.moment.seconds > SPF_LONGEST_HOLD)
         return false;
     return visit->best.clarity < SPF_POOR_CLARITY * neighbour->clarity ||
+           (neighbour->turned && neighbour->clarity > 0) ||
            neighbour->rate <= (neighbour->returned ? SPF_RATE_UNLIKE : SPF_RATE_ALIKE);
 }
 

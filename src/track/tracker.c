@@ -179,8 +179,10 @@ static spf_status take_changes(spf_tracker *tracker)
         SPF_TRY(adopt_method(tracker, &state));
     if (state.revision == tracker->revision && state.lineage == tracker->lineage)
         return SPF_OK;
+    int64_t first_new = state.lineage == tracker->lineage ? SPF_MAX(tracker->next_photo, 1) : 1;
     SPF_EACH_VISIT (visit, tracker)
-        SPF_TRY(spf_review_visit(tracker, visit));
+        SPF_TRY(spf_review_visit(tracker, visit, state.next_photo > first_new ? first_new : 0));
+    tracker->next_photo = state.next_photo;
     tracker->revision = state.revision;
     tracker->lineage = state.lineage;
     return SPF_OK;

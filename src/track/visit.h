@@ -11,6 +11,7 @@
 
 #include <string.h>
 
+#include "track/budget.h"
 #include "track/follow.h"
 #include "track/liveness.h"
 #include "track/references.h"
@@ -50,6 +51,7 @@ typedef struct spf_neighbour {
     uint64_t key;   /* 0 for none */
     double clarity; /* of the frame that named it, if the two were in one spot; otherwise 0 */
     double rate;    /* the stranger rate between their faces; 1 until they are compared */
+    bool turned;    /* the unnamed one followed it at once, and too much was hidden to tell */
     bool returned;  /* it was seen again after the unnamed one was lost */
 } spf_neighbour;
 
@@ -65,7 +67,7 @@ typedef struct spf_open_visit {
     spf_pending pending;
     spf_view tried;  /* at its latest attempt or check */
     double tried_at; /* also if that frame failed the liveness check and was not searched for */
-    size_t attempts; /* paid for from its false-match rate */
+    spf_budget budget;
     spf_live_history liveness;
     double sampled_at;
     spf_references references;
@@ -99,7 +101,7 @@ struct spf_tracker {
 
     /* The gallery, when it was last asked. */
     double polled_at;
-    int64_t revision, lineage;
+    int64_t revision, lineage, next_photo;
     char method[SPF_SPEC_SIZE];
 
     spf_open_visit visits[SPF_MAX_VISITS];
@@ -113,12 +115,6 @@ struct spf_tracker {
          (tracker)->visits;                                                                        \
          (visit) < (tracker)->visits + (tracker)->places_used; (visit)++)                          \
         if ((visit)->key)
-
-/* Stranger rates between the faces of two visits. Up to the first they are taken for one person's,
- * though that alone gives no name. Up to the second they may be. Past the third they are not. */
-#define SPF_RATE_ALIKE 0.02
-#define SPF_RATE_POSSIBLE 0.5
-#define SPF_RATE_UNLIKE 0.99
 
 /* A view below this share of another's clarity is too poor to be told from it. */
 #define SPF_POOR_CLARITY 0.5

@@ -9,12 +9,18 @@
 static void the_shares_of_a_budget_never_add_up_to_more_than_it(void **state)
 {
     (void)state;
+    spf_budget budget = {0};
     double total = 0;
     for (size_t attempt = 0; attempt < 1000000; attempt++) {
-        assert_that(spf_budget_share(attempt) > 0);
-        total += spf_budget_share(attempt);
+        if (attempt % 1000 == 999)
+            spf_budget_add_photos(&budget, 2);
+        double share = spf_budget_pay(&budget, 1);
+        assert_that(share > 0);
+        total += share;
     }
     assert_that(total > 0.99 && total < 1);
+    spf_budget_add_photos(&budget, 2);
+    assert_that(spf_budget_pay(&budget, 2) == spf_budget_pay(&(spf_budget){0}, 2));
 }
 
 /* Each photo is a new track in a new place, and there is never time for the visit to end. */
@@ -27,7 +33,7 @@ static void breaking_the_track_earns_no_further_attempts(void **state)
         show(FRAME({0}), 30);
     }
     assert_that(stage.tracker->follower.last_id > 20);
-    assert_that(stage.tracker->visits[0].attempts >= 6);
+    assert_that(stage.tracker->visits[0].budget.attempts >= 6);
     assert_in_the_end("+?@0 -?@1489");
 }
 
