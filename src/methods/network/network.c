@@ -95,14 +95,14 @@ static void release(spf_method *method)
 enum { BYTE_ZERO = 128 };
 
 /* A tight crop's edge is smeared over the rest of its portrait, alike in all such crops. So the
- * length is lowered, by 0.4 of the share that is missing. */
+ * length is lowered, by a fifth of the share that is missing. */
 static float share_kept(const spf_face *face, spf_pose pose)
 {
     float half = SPF_PORTRAIT_SIDE / 2.0F;
     spf_pose at = spf_pose_map((spf_pose){half, half, half, 0}, spf_portrait_map(pose));
     float across = fminf(at.x + at.size, (float)face->crop.width) - fmaxf(at.x - at.size, 0);
     float down = fminf(at.y + at.size, (float)face->crop.height) - fmaxf(at.y - at.size, 0);
-    return 0.6F + 0.4F * fmaxf(across, 0) * fmaxf(down, 0) / (4 * at.size * at.size);
+    return 0.8F + 0.2F * fmaxf(across, 0) * fmaxf(down, 0) / (4 * at.size * at.size);
 }
 
 static spf_status describe(void *code, void *detail, const spf_method *method, const spf_face *face)
