@@ -72,6 +72,6 @@ foreach(name libavformat libavdevice libswscale) # loaded by the major version o
   string(REGEX MATCH "^[0-9]+" major "${LIBAV_${name}_VERSION}")
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", ${name}${major}")
 endforeach()
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libheif-plugin-libde265 | libheif1 (<< 1.16)")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libpq5 (>= 14), libheif-plugin-libde265 | libheif1 (<< 1.16)")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, bash-completion, fonts-noto-core, fonts-noto-cjk")
 include(CPack)

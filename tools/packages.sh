@@ -16,11 +16,11 @@ packages_of() {
             libxxhash-dev nettle-dev libopenblas-dev liblapacke-dev opencv-data libexpat1-dev libvips-dev \
             libjpeg-dev libpng-dev libexif-dev libcsv-dev libjansson-dev libmicrohttpd-dev \
             libcurl4-openssl-dev libgdk-pixbuf-2.0-dev tzdata
-        echo libavformat-dev libavdevice-dev libavcodec-dev libswscale-dev
+        echo libpq-dev libavformat-dev libavdevice-dev libavcodec-dev libswscale-dev
         heif_plugin libheif-plugin-libde265
         ;;
     test)
-        echo libcmocka-dev ffmpeg curl unzip python3-venv chromium openssl
+        echo postgresql libcmocka-dev ffmpeg curl unzip python3-venv chromium openssl
         echo python3-gi gir1.2-gst-rtsp-server-1.0 gstreamer1.0-plugins-base gstreamer1.0-plugins-good
         heif_plugin libheif-plugin-x265
         ;;
@@ -29,7 +29,7 @@ packages_of() {
     package) echo dpkg-dev file ;;
     bench) echo g++ libopencv-contrib-dev libopencv-objdetect-dev libopencv-imgcodecs-dev ;;
     ci)
-        echo git clang clang-format clang-tidy libclang-rt-dev libomp-dev shellcheck libsimde-dev
+        echo git clang clang-format clang-tidy libclang-rt-dev shellcheck libsimde-dev
         [ "$(uname -m)" != x86_64 ] || echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user \
             gcc-arm-linux-gnueabihf
         ;;

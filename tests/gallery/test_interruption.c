@@ -21,19 +21,19 @@ static spf_status take_step(const char *path, const char *method, int step)
         return status;
     switch (step) {
     case 1:
-        status = test_enroll(gallery, 0, 3, 2);
+        status = test_enroll(gallery, 20, 23, 2);
         break;
     case 2:
-        status = spf_gallery_rename(gallery, test_name(0), "Renamed", false);
+        status = spf_gallery_rename(gallery, test_name(20), "Renamed", false);
         break;
     case 3:
-        status = spf_gallery_remove(gallery, test_name(1));
+        status = spf_gallery_remove(gallery, test_name(21));
         break;
     case 4:
-        status = test_enroll(gallery, 3, 5, 1);
+        status = test_enroll(gallery, 23, 25, 1);
         break;
     case 5:
-        status = spf_gallery_rename(gallery, test_name(3), "Renamed", true);
+        status = spf_gallery_rename(gallery, test_name(23), "Renamed", true);
         break;
     case 6:
         status = spf_gallery_remove_photo(gallery, 5);
