@@ -137,7 +137,7 @@ static spf_status judge(screening *job, const spf_snapshot *snapshot, size_t ind
     spf_newcomer *newcomer = item->newcomer;
     job->shown[index] = (spf_identity){0};
     SPF_TRY(check_self(item, snapshot));
-    spf_identity other;
+    spf_identity other = {0};
     float evidence =
         newcomer->entry->allow_lookalike ? -INFINITY : find_lookalike(&other, job, snapshot, index);
     size_t photos = snapshot->photos + index + 1;
