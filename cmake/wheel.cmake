@@ -29,7 +29,7 @@ endforeach()
 file(CONFIGURE OUTPUT empty.c CONTENT "")
 add_library(spf_loaded MODULE ${CMAKE_CURRENT_BINARY_DIR}/empty.c)
 target_link_options(spf_loaded PRIVATE LINKER:--no-as-needed)
-target_link_libraries(spf_loaded PRIVATE vips gdk_pixbuf-2.0 openblas avdevice swscale)
+target_link_libraries(spf_loaded PRIVATE vips gdk_pixbuf-2.0 openblas avdevice swscale pq)
 add_dependencies(python_package spf_loaded)
 
 install(CODE [[

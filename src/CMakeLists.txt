@@ -24,8 +24,12 @@ file(CONFIGURE OUTPUT calibrations.inc CONTENT "${bytes}")
 target_include_directories(spf_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 include(GNUInstallDirs)
+set(prefix ${CMAKE_INSTALL_PREFIX})
+if(SKBUILD)
+  set(prefix /usr/local) # pip's is a temporary folder, in whose place anybody could put a library
+endif()
 set_source_files_properties(models/file.c PROPERTIES COMPILE_DEFINITIONS
-    "SPF_PREFIX=\"${CMAKE_INSTALL_PREFIX}\";SPF_LIBDIR=\"${CMAKE_INSTALL_LIBDIR}\"")
+    "SPF_PREFIX=\"${prefix}\";SPF_LIBDIR=\"${CMAKE_INSTALL_LIBDIR}\"")
 
 add_library(spectroface_static STATIC $<TARGET_OBJECTS:spf_core> ${SPF_KERNEL_OBJECTS})
 set_target_properties(spectroface_static PROPERTIES OUTPUT_NAME spectroface)

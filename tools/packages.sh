@@ -27,9 +27,9 @@ packages_of() {
     networks) echo curl ca-certificates python3-pip ;;
     data) echo curl ca-certificates unzip ;;
     package) echo dpkg-dev file ;;
-    bench) echo g++ libopencv-contrib-dev libopencv-objdetect-dev libopencv-imgcodecs-dev ;;
+    bench) echo python3-venv g++ libopencv-contrib-dev libopencv-objdetect-dev libopencv-imgcodecs-dev ;;
     ci)
-        echo git clang clang-format clang-tidy libclang-rt-dev shellcheck libsimde-dev
+        echo git clang clang-format clang-tidy libclang-rt-dev shellcheck libsimde-dev python3-venv
         [ "$(uname -m)" != x86_64 ] || echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user \
             gcc-arm-linux-gnueabihf
         ;;

@@ -96,6 +96,10 @@ class GalleryBase(Closable):
         vars(self).update(state)
         self._open(self._mode)
 
+    def __repr__(self) -> str:
+        handle = self._owned
+        return f"<Gallery: {text(lib.spf_gallery_label(handle)) if handle else 'closed'}>"
+
     def _describe(self) -> C:
         info = ffi.new("spf_gallery_info *")
         check(lib.spf_gallery_describe(info, self._handle))

@@ -200,7 +200,11 @@ def _load_sets(
     if given["probe"] is not None:
         finds["enroll"] = find_options(detector, cropped, face or "dominant")
         finds["enroll"].upright = True
-    return {name: as_samples(given[name] or [], finds[name], threads) for name in given}
+    sets = {name: as_samples(given[name] or [], finds[name], threads) for name in given}
+    for sample in sets["enroll"] + sets["probe"] + sets["padding"]:
+        if not (sample.name or sample.id):
+            raise ArgumentError(f"{sample.path}: nothing says whose photo this is")
+    return sets
 
 
 def evaluate(
@@ -225,7 +229,7 @@ def evaluate(
 ) -> Report:
     """Measures a method as the command `eval` does. Without `probe`, `enroll` is split at random.
 
-    A set is a folder, a list, or samples from load(). `method` may be a function from a Face to its
+    A set is folders, lists, or samples from load(). `method` may be a function from a Face to its
     features, which are compared by Euclidean distance, or with `feature_line` as classifier=nfl
     does. `fit(faces, people)` then starts each run, with its enrolled faces and their people's
     numbers.

@@ -21,7 +21,7 @@ class Sample:
     path: str | None = None
 
 
-Samples: TypeAlias = Path | Iterable[Sample]
+Samples: TypeAlias = Path | Iterable[Path | Sample]
 
 
 @contextmanager
@@ -76,10 +76,11 @@ def load(
     return load_samples(paths, find_options(detector_for(method), cropped, face), threads, numbered)
 
 
-def as_samples(samples: Samples, find: C, threads: int) -> list[Sample]:
-    if isinstance(samples, (str, os.PathLike)):
-        return load_samples([samples], find, threads)
-    return list(samples)
+def as_samples(given: Samples, find: C, threads: int) -> list[Sample]:
+    items = [given] if isinstance(given, (str, os.PathLike)) else list(given)
+    paths = [item for item in items if not isinstance(item, Sample)]
+    loaded = load_samples(paths, find, threads) if paths else []
+    return [item for item in items if isinstance(item, Sample)] + loaded
 
 
 def c_samples(samples: Sequence[Sample], kind: str = "spf_sample") -> C:

@@ -6,6 +6,7 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
@@ -28,7 +29,7 @@ from ._native import (
     text,
     word,
 )
-from .errors import ArgumentError
+from .errors import ArgumentError, NotFoundError
 from .faces import Box, Face, keep_face, read_box
 from .images import Order, Pixels, view
 
@@ -145,11 +146,13 @@ class Tracker(Closable):
             if not self._warned and (gap := lib.spf_tracker_liveness_gap(tracker)):
                 self._warned = True
                 warnings.warn(f"a print or a screen would pass: {text(gap)}", stacklevel=3)
-            for _, event in self._pending if self._door is not None else ():
-                check(lib.spf_gallery_record_event(gallery, c_text(self._door), event))
-            events = [event for event, _ in self._pending]
+            pending = self._pending.copy()
             self._pending.clear()
-            return events
+        if self._door is not None:
+            for _, event in pending:
+                with suppress(NotFoundError):  # somebody who was just removed has no visits
+                    check(lib.spf_gallery_record_event(gallery, c_text(self._door), event))
+        return [event for event, _ in pending]
 
     def _need_time_of_day(self, known: bool) -> None:
         if self._door is not None and not known:

@@ -153,6 +153,21 @@ static void methods_are_tested_against_the_first_and_the_report_says_how_it_was_
     assert_has(printed.out, "paired permutation test");
 }
 
+static void namesakes_in_a_roster_stay_two_people(void **state)
+{
+    (void)state;
+    write_scene("a.jpg", 1, 0);
+    write_scene("b.jpg", 2, 0);
+    shell(0, "printf 'id,name,photo\\n101,Jo,a.jpg\\n102,Jo,b.jpg\\n' > in.csv\n"
+             "printf 'id,name,photo\\n101,Jo,a.jpg\\n102,Jo,a.jpg\\n' > door.csv\n"
+             "spectroface eval --enroll in.csv --probe door.csv --scores pairs --format jsonl");
+    assert_that(row_number(0, "people") == 2 && row_number(0, "misnamed") == 0.5);
+    shell(0, "spectroface eval --enroll in.csv --probe door.csv --trials --format csv |\n"
+             "    cut -d, -f11-; cut -d' ' -f1,2 pairs | tail -2");
+    assert_string_equal(printed.out, "id,person_id,nearest_id\n101,101,101\n101,102,101\n"
+                                     "Jo#101 Jo#102\nJo#102 Jo#102\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -164,6 +179,7 @@ int main(void)
         program_test(the_score_file_has_four_columns),
         program_test(a_bad_probe_is_a_miss_and_a_mistyped_set_stops_the_run),
         program_test(methods_are_tested_against_the_first_and_the_report_says_how_it_was_made),
+        program_test(namesakes_in_a_roster_stay_two_people),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -36,6 +36,19 @@ try_without_system() {
     echo "The wheel needs only the C library."
 }
 
+# A stand-in for dpkg-query knows every package but one.
+try_missing_package() {
+    mkdir "$work/bin"
+    # shellcheck disable=SC2016 # the stand-in expands it
+    printf '#!/bin/sh\n[ "$4" = libexif-dev ] || echo ok installed\n' >"$work/bin/dpkg-query"
+    chmod +x "$work/bin/dpkg-query"
+    PATH=$work/bin:$PATH "$source/build/venv/bin/pip" wheel --no-deps -w "$work" "$source" \
+        &>"$work/output" && exit 1
+    grep -q 'apt-get install --no-install-recommends libexif-dev$' "$work/output"
+    echo "A missing package is named."
+}
+
+try_missing_package
 make -C "$source" wheel PACKAGES="$work" >/dev/null
 "$source/build/spectroface-synth" "$work/people" --people 3 --photos 2
 try wheel /nowhere "$work"/spectroface-*.whl

@@ -1,5 +1,7 @@
 """The package's answers are the command line's."""
 
+from pathlib import Path
+
 import pytest
 from conftest import command, real
 from PIL import Image
@@ -46,6 +48,23 @@ def test_the_network_on_real_photos(models):
         assert [list(face.box) for face in spectroface.detect(photos[0])] == [
             line["box"] for line in command("detect", photos[0])
         ]
+
+
+def test_each_method_is_evaluated_with_its_own_detector(models):
+    """Beside another method, the command must give what either gives alone."""
+    rows = [
+        f"{photo},{p.name}"
+        for p in sorted(real("caltech").glob("*/"))[:3]
+        for photo in sorted(p.iterdir())[:2]
+    ]
+    Path("few.csv").write_text("\n".join(["path,name", *rows]))
+    methods = "elastic", "network"
+    trials = [
+        t for m in methods for t in spectroface.evaluate("few.csv", method=m, splits=1).trials
+    ]
+    options = "--splits 1 --trials --method elastic --method network"
+    lines = command("eval", "few.csv", *options.split())
+    assert [t.score for t in trials] == pytest.approx([line["score"] for line in lines])
 
 
 def test_a_cropped_gallery_takes_crops_and_nearest_is_not_true(crops):
@@ -100,7 +119,7 @@ def test_evaluate(crops):
 
 def test_evaluate_on_two_sets(staff, door):
     probes = door[0].parents[1]
-    report = spectroface.evaluate(staff, probes, strangers=door[-1])
+    report = spectroface.evaluate(staff, probes, strangers=[door[-1]])
     lines = command(
         "eval", "--enroll", staff, "--probe", probes, "--strangers", door[-1], "--trials"
     )

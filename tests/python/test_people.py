@@ -75,6 +75,7 @@ def test_sync_does_not_empty_a_gallery_unasked(gallery, staff):
 
 
 def test_opening(gallery):
+    assert repr(gallery) == "<Gallery: people.db>"
     with pytest.raises(spectroface.NotFoundError, match=r"other\.db"):
         spectroface.Gallery("other.db")
     assert not Path("other.db").exists()

@@ -44,6 +44,15 @@ def test_leaving_the_loop_still_records_the_end_of_a_visit(gallery, door):
     assert gallery.attendance()[0].seconds == 5
 
 
+def test_watching_goes_on_when_somebody_in_view_is_removed(gallery, door):
+    frame = Image.open(door[0])
+    with spectroface.Tracker(gallery, door="Front", start=START, liveness=False) as tracker:
+        events = [e for i in range(20) for e in tracker.feed(frame, seconds=i / 10)]
+        gallery.remove("person-001")
+        events += [e for i in range(20, 60) for e in tracker.feed(frame, seconds=i / 10)]
+    assert [e.status for e in events] == ["match", "match", "unknown"]
+
+
 def test_a_stranger_can_be_enrolled_from_their_visit(gallery, door):
     frame = Image.open(door[-1])
     with spectroface.Tracker(gallery, liveness=False) as tracker:
