@@ -1,5 +1,6 @@
 /* The tracker: its memory over a long run, and whom it names on real people's visits. */
 #include "core/random.h"
+#include "face/conditions.h"
 #include "sections.h"
 #include "synth/synth.h"
 #include "visitors.h"
@@ -43,7 +44,7 @@ static void measure_long_run(void)
     spf_gallery_close(gallery);
 }
 
-enum { MOST_PEOPLE = 40, MOST_PHOTOS = 32, DRAWS = 4, LONG_VISIT = 150 };
+enum { MOST_PEOPLE = 128, MOST_PHOTOS = 32, DRAWS = 4, LONG_VISIT = 150 };
 
 typedef struct data_set {
     size_t people;
@@ -111,11 +112,19 @@ static void measure_visits(const data_set *set, const char *label, const char *m
 {
     spf_random random = {1};
     tally sum = {0};
-    for (int draw = 0; draw < 2 * DRAWS; draw++)
+    for (int draw = 0; draw < (length ? DRAWS : 3 * DRAWS); draw++)
         run_draw(&sum, set, method, draw % 2 ? set->people / 2 : 1, length, &random);
     bench_row("%s | %s | %zu of %zu | %zu of %zu | %zu | %.2f", label, method, sum.named,
               sum.strangers, sum.matched, sum.members, sum.misnamed,
               (double)sum.arrivals / (double)(sum.members + sum.strangers));
+}
+
+static void clear_set(data_set *set)
+{
+    for (size_t k = 0; k < set->people; k++) {
+        bench_reel_clear(&set->enrolled[k]);
+        bench_reel_clear(&set->others[k]);
+    }
 }
 
 static void measure_set(const char *name, bool long_visits)
@@ -127,10 +136,74 @@ static void measure_set(const char *name, bool long_visits)
         if (long_visits)
             measure_visits(&set, bench_text("%s, for a minute", name), *method, LONG_VISIT);
     }
-    for (size_t k = 0; k < set.people; k++) {
-        bench_reel_clear(&set.enrolled[k]);
-        bench_reel_clear(&set.others[k]);
+    clear_set(&set);
+}
+
+enum { SHARED_VISITS = 10, SHARED_FRAMES = 4 };
+
+/* A copy of the photo under a condition. Free its pixels. */
+static spf_photo under_condition(const spf_photo *photo, size_t kind, spf_random *random)
+{
+    spf_photo copy = *photo;
+    spf_image image = photo->image;
+    size_t size = (size_t)image.stride * (size_t)image.height, count;
+    BENCH_SYSTEM(copy.pixels = malloc(size));
+    copy.image.pixels = memcpy(copy.pixels, image.pixels, size);
+    spf_detection where;
+    BENCH_OK(spf_detect(&where, &count, 1, &image, NULL));
+    spf_canvas canvas = {copy.pixels, image.width, image.height, image.stride, image.format};
+    if (count)
+        BENCH_OK(spf_condition_draw(canvas, kind, spf_detection_pose(&where), 1,
+                                    spf_random_next(random)));
+    return copy;
+}
+
+/* The members are some people in a row, and the strangers those after them. Each visit shows a
+ * person's two photos twice, with the condition drawn anew. */
+static void run_condition(tally *sum, const data_set *set, const char *method, size_t kind,
+                          spf_random *random)
+{
+    static const size_t sizes[] = {1, 5, 50};
+    size_t next = spf_random_below(random, set->people), members = sizes[kind % SPF_COUNT(sizes)];
+    spf_gallery *gallery = bench_open(NULL, method, SPF_ISA_BEST);
+    for (size_t i = 0; i < members; i++, next = (next + 1) % set->people) {
+        spf_photo photo = under_condition(set->enrolled[next].frames, kind, random);
+        bench_enroll_frame(gallery, set->others[next].name, photo.image, method);
+        free(photo.pixels);
     }
+    spf_tracker_options options = spf_tracker_defaults();
+    options.skip_liveness = true;
+    bench_door door;
+    bench_door_open(&door, gallery, &options);
+    for (size_t i = 0; i < SHARED_VISITS; i++, next = (next + 1) % set->people) {
+        spf_photo frames[SHARED_FRAMES];
+        for (size_t k = 0; k < SHARED_FRAMES; k++)
+            frames[k] =
+                under_condition((k % 2 ? set->others : set->enrolled)[next].frames, kind, random);
+        bench_door_visit(&door, &(bench_reel){.count = SHARED_FRAMES, .frames = frames}, 0,
+                         SHARED_FRAMES);
+        sum->strangers++;
+        sum->named += door.misnamed > 0;
+        for (size_t k = 0; k < SHARED_FRAMES; k++)
+            free(frames[k].pixels);
+    }
+    spf_tracker_free(door.tracker);
+    spf_gallery_close(gallery);
+}
+
+static void measure_conditions(void)
+{
+    data_set set = {0};
+    load_set(&set, "london");
+    for (const char *const *method = bench_recognisers(); *method; method++) {
+        spf_random random = {1};
+        tally sum = {0};
+        for (size_t kind = 0; kind < spf_condition_count(); kind++)
+            run_condition(&sum, &set, *method, kind, &random);
+        bench_row("london, under %zu shared conditions | %s | %zu of %zu | | |",
+                  spf_condition_count(), *method, sum.named, sum.strangers);
+    }
+    clear_set(&set);
 }
 
 void bench_visits(void)
@@ -145,4 +218,5 @@ void bench_visits(void)
     measure_set("caltech", false);
     measure_set("orl", false);
     measure_set("yale", false);
+    measure_conditions();
 }

@@ -67,8 +67,7 @@ static void measure_program(void)
     static const char *const names[] = {"Nobody", "One person", "Four people"};
     for (int across = 0; across < (int)SPF_COUNT(names); across++) {
         write_video("door.y4m", across);
-        bench_time time = bench_repeat(
-            bench_command_job(bench_text("watch %s door.y4m --threads 1", bench_staff())));
+        bench_time time = bench_repeat(bench_command_job("watch door.db door.y4m --threads 1"));
         time.seconds /= FRAMES;
         bench_row("%s | %s | %.0f", names[across], bench_show_time(time), 1 / time.seconds);
     }

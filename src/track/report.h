@@ -20,6 +20,7 @@ void spf_close_visit(spf_tracker *tracker, spf_open_visit *visit);
 /* Lets `lost` go on with the track of `found`, and closes that. */
 void spf_resume_visit(spf_tracker *tracker, spf_open_visit *lost, spf_open_visit *found);
 
+/* `obscured` is whether the latest search found too much of the face hidden. */
 spf_advice spf_advice_for(const spf_view *view, bool obscured);
 
 #endif

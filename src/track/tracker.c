@@ -122,7 +122,8 @@ static spf_open_visit *visit_of(spf_tracker *tracker, const spf_track *track, sp
     return open_visit(tracker, track->id, now);
 }
 
-/* A face that returns is most like its last view, so that becomes a reference. */
+/* A face that returns is most like its last view, so that becomes a reference. A name is kept
+ * only for faces that were checked. */
 static void note_departures(spf_tracker *tracker)
 {
     SPF_EACH_VISIT (visit, tracker) {
@@ -131,8 +132,7 @@ static void note_departures(spf_tracker *tracker)
         const spf_track *track = spf_follower_find(&tracker->follower, visit->track);
         visit->in_view = track && track->chosen;
         visit->seconds_seen += visit->was_sure ? tracker->frame_period : 0;
-        if (track && !track->chosen &&
-            (visit->state == SPF_STATE_UNNAMED || visit->state == SPF_STATE_NAMED))
+        if (track && !track->chosen && visit->state == SPF_STATE_UNNAMED)
             spf_add_reference(visit, &track->view);
     }
 }
