@@ -19,7 +19,7 @@ cpu_turn *cpu_turn_take(void)
     g_cond_init(&turn->granted);
     g_mutex_lock(&lock);
     if (!most)
-        most = cli_given.threads ? cli_given.threads : g_get_num_processors();
+        most = cli_given.threads ? cli_given.threads : 2 * g_get_num_processors();
     turn->running = running < most;
     if (turn->running)
         running++;

@@ -6,10 +6,11 @@
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(spf_faces, spf_faces_clear)
 
-/* Work on images takes turns, first come first served, with as many at once as there are cores or
- * --threads. That bounds memory, and keeps the slowest answer close to the usual one.
+/* Work on images takes turns, first come first served, which bounds memory and keeps the slowest
+ * answer close to the usual one. Unless --threads says otherwise two run for each core, so that no
+ * core idles while the next thread wakes.
  *
- *     g_autoptr(cpu_turn) turn = cpu_turn_take(); */
+ *     G_GNUC_UNUSED g_autoptr(cpu_turn) turn = cpu_turn_take(); */
 typedef struct cpu_turn cpu_turn;
 cpu_turn *cpu_turn_take(void);
 void cpu_turn_end(cpu_turn *turn);

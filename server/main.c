@@ -1,5 +1,6 @@
 /* spectroface-server: the program that `spectroface serve` hands over to, with its arguments. */
 #include <signal.h>
+#include <spectroface/models.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 
@@ -26,9 +27,11 @@ static spf_status open_gallery(spf_gallery **out, const char *path)
         return CLI_FAIL(SPF_ERR_ARGUMENT,
                         "%s cannot tell strangers from members; add --method elastic",
                         state.method);
-    if (cli_given.false_match && cli_given.false_match < state.lowest_false_match)
+    if (cli_given.false_match > 0 && cli_given.false_match < state.lowest_false_match)
         return CLI_FAIL(SPF_ERR_ARGUMENT, "--false-match must be at least %g for %s",
                         state.lowest_false_match, state.method);
+    if (info.photos == 0 && !cli_given.method && !spf_network_ready())
+        cli_remark("The method is %s, because %s.", state.method, spf_last_error());
     cli_given.cropped = cli_gallery_cropped(&info);
     return SPF_OK;
 }

@@ -108,7 +108,7 @@ static spf_status feed(double *scale, stream *s, http_request *request, bool las
                          g_get_real_time()};
     spf_load_options load = {.colour = true, .min_pixels = FRAME_PIXELS};
     CLI_TRY(http_file(&file, request, "file"));
-    g_autoptr(cpu_turn) turn = cpu_turn_take();
+    G_GNUC_UNUSED g_autoptr(cpu_turn) turn = cpu_turn_take();
     CLI_TRY(faces_check_decoding(
         request, spf_photo_decode(&frame, file->content->str, file->content->len, &load)));
     *scale = frame.scale;

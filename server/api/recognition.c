@@ -185,7 +185,7 @@ spf_status identify(http_request *request)
     g_auto(answer_list) answers = {0};
     const http_part *file;
     CLI_TRY(http_file(&file, request, "file"));
-    g_autoptr(cpu_turn) turn = cpu_turn_take();
+    G_GNUC_UNUSED g_autoptr(cpu_turn) turn = cpu_turn_take();
     CLI_TRY(faces_find(&faces, request, "file"));
     CLI_TRY(
         faces_identify(&answers, request->gallery, &faces, faces.count, spf_search_defaults().top));

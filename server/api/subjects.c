@@ -122,7 +122,7 @@ spf_status list_examples(http_request *request)
     size_t count;
     CLI_TRY(find_examples(&photos, &count, request));
     json_t *faces = json_array();
-    for (int64_t i = page * size; i < MIN((page + 1) * size, (int64_t)count); i++)
+    for (int64_t i = page * size; photos && i < MIN((page + 1) * size, (int64_t)count); i++)
         json_array_append_new(faces, example_row(photos[i].photo, photos[i].name, photos[i].id));
     return http_reply(request, 200,
                       CLI_ROW({"faces", faces}, {"page_number", json_integer(page)},

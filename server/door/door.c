@@ -118,6 +118,7 @@ static void open_a_visit(door *d, const spf_event *arrival, json_t *time)
 {
     open_visit *visit = g_new0(open_visit, 1);
     visit->stored = *arrival;
+    visit->stored.face = NULL;
     visit->time = json_incref(time);
     g_hash_table_replace(d->visits, &visit->stored.visit, visit);
     bool named = arrival->verdict == SPF_MATCH, spoof = arrival->live == SPF_LIVE_NO;

@@ -65,7 +65,8 @@ static spf_status read_variables(const char **secret, exchange *x, char **parts)
     return SPF_OK;
 }
 
-static char **split_path(const char *path)
+/* A slash at the end is ignored, except in DELETE: there an empty name must not mean everybody. */
+static char **split_path(const char *method, const char *path)
 {
     char **parts = g_strsplit(path + (path[0] == '/'), "/", 16);
     guint count = g_strv_length(parts);
@@ -73,14 +74,14 @@ static char **split_path(const char *path)
         g_strfreev(parts);
         return g_strdupv((char *[]){"index.html", NULL});
     }
-    if (count > 1 && !parts[count - 1][0])
+    if (count > 1 && !parts[count - 1][0] && !g_str_equal(method, "DELETE"))
         g_clear_pointer(&parts[count - 1], g_free);
     return parts;
 }
 
 static spf_status admit(exchange *x, const char *method, const char *path)
 {
-    g_auto(GStrv) parts = split_path(path);
+    g_auto(GStrv) parts = split_path(method, path);
     const char *secret = http_header(&x->request, "x-api-key");
     CLI_TRY(find_route(x, method, parts));
     CLI_TRY(read_variables(&secret, x, parts));
@@ -125,9 +126,10 @@ static enum MHD_Result take_body(exchange *x, const char *bytes, size_t *size)
     if (*size > x->room)
         return MHD_NO; /* its length was not declared, and no answer can be sent at this point */
     x->room -= *size;
-    deadline_extend(x->request.connection, *size);
-    if (!x->request.response)
+    if (!x->request.response) {
+        deadline_extend(x->request.connection, *size);
         note_outcome(x, http_request_append(&x->request, bytes, *size));
+    }
     *size = 0;
     return MHD_YES;
 }

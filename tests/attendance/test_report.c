@@ -140,7 +140,7 @@ static void every_instant_lies_within_its_day(void **state)
                               {"Australia/Lord_Howe", .day_start = 2},
                               {"Europe/Paris", .day_start = 2}};
     for (size_t i = 0; i < G_N_ELEMENTS(sites); i++) {
-        g_autoptr(GTimeZone) cached = g_time_zone_new_identifier(sites[i].zone);
+        GTimeZone *held = g_time_zone_new_identifier(sites[i].zone); /* so it is read once */
         for (int64_t hour = 55 * 8766; hour < 56 * 8766; hour++) {
             char day[SPF_DAY_SIZE];
             int64_t start, end;
@@ -148,6 +148,7 @@ static void every_instant_lies_within_its_day(void **state)
             assert_ok(spf_attendance_bounds(&start, &end, &sites[i], day));
             assert_in_range(hour * HOUR, start, end - 1);
         }
+        g_time_zone_unref(held);
     }
 }
 

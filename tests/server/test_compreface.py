@@ -120,6 +120,7 @@ def test_examples_are_paged_shown_and_deleted(admin, staff, photo):
     assert admin.upload(f"recognition/faces/{cy}/verify", photo(3, 1))["result"][0]["match"]
     assert admin.post("recognition/faces/delete", json=[cy, "other"]).json() == page["faces"]
     admin.delete(f"recognition/faces/{cy}", status=404)
+    admin.delete("recognition/faces/", status=404)
     assert admin.delete("recognition/faces?subject=Nobody").json() == {"deleted": 0}
     assert admin.delete("recognition/faces").json() == {"deleted": 2}
 

@@ -7,6 +7,7 @@ import queue
 import signal
 import subprocess
 import threading
+import time
 
 import pytest
 from harness import DATA, PATIENCE, SPEC, check_schema, spectroface, wait_for
@@ -27,6 +28,15 @@ def test_a_greeted_visit_survives_kill_9(server, admin, staff, photo):
         assert line["first"] == face["time"]
         server.start()
     assert visits(admin) == [(1, "Gate"), (2, "Gate"), (3, "Gate")]
+
+
+def test_stopping_the_server_ends_the_open_visits(server, admin, staff, photo):
+    arrived = admin.show(photo(1, 1))["time"]
+    time.sleep(1)
+    admin.show(photo(1, 1))
+    server.stop()
+    (line,) = spectroface("attendance", server.gallery, "Ann")
+    assert line["first"] == arrived and line["seconds"] >= 1
 
 
 def test_streams_are_followed_apart_and_merge_into_one_visit(admin, staff, photo):
