@@ -15,6 +15,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.c api/*.c door/*.c http/*.c)
 add_executable(spectroface-server ${sources} pages.c)
 target_include_directories(spectroface-server PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(spectroface-server PRIVATE spf_cli PkgConfig::SERVER)
+add_dependencies(spectroface_program spectroface-server)
 
 include(GNUInstallDirs)
 install(TARGETS spectroface-server)

@@ -586,6 +586,7 @@ components:
         id: *text_or_null
         live: *live
         advice: *text_or_null
+        person: *number_or_null
         visit: {type: integer, description: Counted for each camera}
         frame: {type: integer}
         seconds: {type: number}

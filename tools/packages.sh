@@ -30,6 +30,7 @@ packages_of() {
     bench) echo python3-venv g++ libopencv-contrib-dev libopencv-objdetect-dev libopencv-imgcodecs-dev ;;
     ci)
         echo git clang clang-format clang-tidy libclang-rt-dev shellcheck libsimde-dev python3-venv
+        command -v npm >/dev/null || echo npm
         [ "$(uname -m)" != x86_64 ] || echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user \
             gcc-arm-linux-gnueabihf
         ;;

@@ -23,7 +23,8 @@ static void lay_out_files(void)
 }
 
 /* Runs a page's sh blocks as one script. The film stands in for a webcam, make only checks that it
- * knows its target, and what would change the system is left out. */
+ * knows its target, a server stops once it has printed its link, and what would change the system
+ * is left out. */
 static void run_page(const char *page)
 {
     shell(0,
@@ -32,6 +33,11 @@ static void run_page(const char *page)
           "grep -q spectroface script\n"
           "make() { command make -n -C '%s' \"$@\" > /dev/null; }\n"
           "sudo() { :; }; git() { :; }; cmake() { :; }\n"
+          "spectroface() {\n"
+          "    [ \"$1\" = serve ] || { env spectroface \"$@\"; return; }\n"
+          "    : > link; env spectroface \"$@\" --listen 127.0.0.1:0 >> link &\n"
+          "    until grep -q '#code=' link; do kill -0 $!; sleep 0.1; done; kill $!; wait $!\n"
+          "}\n"
           "set -x; . ./script",
           SPF_SOURCE_DIR, page, SPF_SOURCE_DIR);
 }
@@ -50,17 +56,16 @@ static void the_readme_works(void **state)
     assert_that(g_regex_match_simple("new.jpg +match +Ann", printed.out, 0, 0));
 }
 
-static void the_walk_through_ends_with_an_attendance_log(void **state)
+static void the_walk_through_ends_with_an_attendance_report(void **state)
 {
     (void)state;
     lay_out_files();
     run_page("docs/walkthrough.md");
     assert_that(g_regex_match_simple("new.jpg +match +Ann", printed.out, 0, 0));
-    assert_that(g_regex_match_simple("^[-+:.T0-9Z]+ Ann\n[-+:.T0-9Z]+ Bob$", printed.out,
-                                     G_REGEX_MULTILINE, 0));
-    shell(0, "test -s why.png -a -s named/new-named.jpg -a -s report.html\n"
-             "grep ,arrive, attendance.csv | cut -d, -f3,4");
-    assert_string_equal(printed.out, "Ann,match\n,unknown\nBob,match\n");
+    shell(0, "test -s why.png -a -s backup.db -a -s report.html\n"
+             "cut -d, -f1,3,8 attendance.csv");
+    assert_string_equal(printed.out,
+                        "day,name,visits\n2025-03-31,Ann,1\n2025-03-31,Bob,1\n2025-03-31,Cy,0\n");
 }
 
 static void run_demo(const char *data)
@@ -70,6 +75,7 @@ static void run_demo(const char *data)
     assert_has(printed.out, " match ");
     assert_has(printed.out, " unknown ");
     assert_has(printed.out, "strangers named");
+    assert_has(printed.out, "spectroface serve ");
 }
 
 static void the_demo_says_when_its_faces_are_synthetic(void **state)
@@ -91,7 +97,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         program_test(the_readme_works),
-        program_test(the_walk_through_ends_with_an_attendance_log),
+        program_test(the_walk_through_ends_with_an_attendance_report),
         program_test(the_demo_says_when_its_faces_are_synthetic),
         program_test(the_demo_uses_orl_where_it_is),
     };
