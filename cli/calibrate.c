@@ -17,24 +17,47 @@ static const cli_column columns[] = {
     {"members", .label = "searches as a member"},
     {"refused_before", .label = "  refused before"},
     {"refused_after", .label = "  refused now"},
+    {"verify_factor", .label = "factor for verify"},
+    {"verify_strangers", .label = "comparisons as a stranger"},
+    {"verify_named_before", .label = "  accepted before"},
+    {"verify_named_after", .label = "  accepted now"},
+    {"verify_members", .label = "comparisons as a member"},
+    {"verify_refused_before", .label = "  refused before"},
+    {"verify_refused_after", .label = "  refused now"},
     {0},
 };
 
+static double percent(size_t part, size_t whole)
+{
+    return 100.0 * (double)part / (double)whole;
+}
+
 static void print_calibration(const spf_calibration *fit)
 {
-    cli_records_print(columns, CLI_ROW({"false_match", cli_json_number(fit->false_match)},
-                                       {"factor", cli_json_score(fit->factor)},
-                                       {"strangers", cli_json_count(fit->strangers)},
-                                       {"needed", cli_json_count(fit->needed)},
-                                       {"named_before", cli_json_count(fit->named_before)},
-                                       {"named_after", cli_json_count(fit->named_after)},
-                                       {"members", cli_json_count(fit->members)},
-                                       {"refused_before", cli_json_count(fit->refused_before)},
-                                       {"refused_after", cli_json_count(fit->refused_after)}));
+    cli_records_print(columns,
+                      CLI_ROW({"false_match", cli_json_number(fit->false_match)},
+                              {"factor", cli_json_score(fit->factor)},
+                              {"strangers", cli_json_count(fit->strangers)},
+                              {"needed", cli_json_count(fit->needed)},
+                              {"named_before", cli_json_count(fit->named_before)},
+                              {"named_after", cli_json_count(fit->named_after)},
+                              {"members", cli_json_count(fit->members)},
+                              {"refused_before", cli_json_count(fit->refused_before)},
+                              {"refused_after", cli_json_count(fit->refused_after)},
+                              {"verify_factor", cli_json_score(fit->verify_factor)},
+                              {"verify_strangers", cli_json_count(fit->verify_strangers)},
+                              {"verify_named_before", cli_json_count(fit->verify_named_before)},
+                              {"verify_named_after", cli_json_count(fit->verify_named_after)},
+                              {"verify_members", cli_json_count(fit->verify_members)},
+                              {"verify_refused_before", cli_json_count(fit->verify_refused_before)},
+                              {"verify_refused_after", cli_json_count(fit->verify_refused_after)}));
     if (fit->members > 0)
-        cli_remark("Members are now refused %.1f%% of the time, against %.1f%% before.",
-                   100.0 * (double)fit->refused_after / (double)fit->members,
-                   100.0 * (double)fit->refused_before / (double)fit->members);
+        cli_remark("Members are now refused in %.1f%% of searches, against %.1f%% before, and by "
+                   "verify %.1f%% of the time, against %.1f%%.",
+                   percent(fit->refused_after, fit->members),
+                   percent(fit->refused_before, fit->members),
+                   percent(fit->verify_refused_after, fit->verify_members),
+                   percent(fit->verify_refused_before, fit->verify_members));
     else
         cli_remark("The cost in refusals is unknown: give further photos of enrolled people.");
     if (fit->strangers < fit->needed)
@@ -81,10 +104,11 @@ static const cli_option options[] = {
 const cli_command cli_calibrate = {
     .name = "calibrate",
     .usage = "GALLERY [INPUT...]",
-    .summary = "Fit the threshold to your own camera and people",
+    .summary = "Fit the thresholds to your own camera and people",
     .details = "Searches for each photo with its own person left out, as if they were a stranger, "
-               "and stores the threshold that keeps to the false-match rate. It reports what that "
-               "costs in members who are refused.\n"
+               "and stores the threshold that keeps to the false-match rate. It also compares each "
+               "photo with other people one by one, and tightens the threshold of verify if more "
+               "than 0.1% pass. It reports what both cost in members who are refused.\n"
                "It uses the enrolled photos and any further ones, which are named as for enroll "
                "and are not enrolled. Photos from the camera that will be used count most. The "
                "threshold still follows the gallery's size, and lapses when the method or its "

@@ -10,6 +10,12 @@ function(spf_fitting_tool name)
   endif()
 endfunction()
 
+file(GLOB sources CONFIGURE_DEPENDS trials/*.c)
+add_library(spf_trials STATIC EXCLUDE_FROM_ALL ${sources})
+target_include_directories(spf_trials PUBLIC ${SPF_INCLUDES} ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(spf_trials PUBLIC spectroface_io_static spf_synth m)
+
 spf_fitting_tool(fit_align lapacke)
 spf_fitting_tool(fit_classifier spf_synth)
-spf_fitting_tool(fit_elastic spf_synth)
+spf_fitting_tool(fit_elastic spf_trials)
+spf_fitting_tool(stranger_rates spf_trials)

@@ -59,8 +59,8 @@ static void run_match(void *context, size_t item)
 {
     (void)item;
     const inputs *in = context;
-    int16_t parts[SPF_PARTS];
-    spf_elastic_kernels_for(SPF_ISA_BEST)->match(parts, &in->map, &in->cells);
+    spf_part_fits fits;
+    spf_elastic_kernels_for(SPF_ISA_BEST)->match(&fits, &in->map, &in->cells);
 }
 
 /* A window that passes every stage, so that the work is known. Its pixels are kept. */

@@ -108,16 +108,23 @@ typedef struct spf_calibration {
     size_t named_before, named_after;
     size_t members; /* searches for a further photo of an enrolled person */
     size_t refused_before, refused_after;
+
+    /* The same for comparisons with one person, at SPF_VERIFY_FALSE_MATCH. Their threshold only
+     * becomes stricter. */
+    double verify_factor;
+    size_t verify_strangers, verify_named_before, verify_named_after;
+    size_t verify_members, verify_refused_before, verify_refused_after;
 } spf_calibration;
 
-/* Refits the threshold from the enrolled photos and any further ones from the same site, of members
- * or not, and stores it. `false_match` 0 stands for SPF_IDENTIFY_FALSE_MATCH.
+/* Refits the thresholds for identifying and for verifying, from the enrolled photos and any further
+ * ones from the same site, of members or not, and stores them. `false_match` is for the first, and
+ * 0 stands for SPF_IDENTIFY_FALSE_MATCH.
  * SPF_ERR_ARGUMENT: fewer than 10 photos, or two people who look like one. */
 SPF_API spf_status spf_gallery_calibrate(spf_calibration *out, spf_gallery *gallery,
                                          const spf_sample *samples, size_t count,
                                          double false_match);
 
-/* Returns to the shipped threshold. */
+/* Returns to the shipped thresholds. */
 SPF_API spf_status spf_gallery_uncalibrate(spf_gallery *gallery);
 
 #define SPF_MAX_REGIONS 256

@@ -25,6 +25,12 @@ const char *spf_condition_family(size_t kind);
 /* SPF_ERR_NOT_FOUND if no kind has this name. */
 spf_status spf_condition_find(size_t *kind, const char *name);
 
+/* The pose of an upright face that fills an area's width, such as a cropped photo's. */
+static inline spf_pose spf_rect_pose(spf_rect area)
+{
+    return (spf_pose){area.x + area.width / 2, area.y + area.height / 2, area.width, 0};
+}
+
 /* Draws a condition in place, scaled to the face and out to 1.25 times its size from its centre.
  * `site` seeds what all photos share, such as the spacing of a mesh or the shape of the glasses.
  * `photo` seeds a small shift and the sensor's noise. Equal seeds give equal pixels. */

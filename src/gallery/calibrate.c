@@ -1,32 +1,20 @@
-/* Fitting a site's correction (search/decision.c). Every photo plays a stranger, by being searched
- * for with its own person left out. A photo of somebody who has another one enrolled also plays a
- * member, which shows what the new threshold costs. */
-#include <spectroface/eval.h>
+/* Fitting a site's two corrections (search/decision.c) to trials on its own photos (trials.c).
+ *
+ * Single comparisons need their own. In a search, whatever makes all people alike raises the
+ * runner-up too and is thereby taken off, but a comparison has no runner-up. */
 #include <string.h>
 
 #include "core/error.h"
 #include "core/util.h"
-#include "gallery/snapshot.h"
-#include "search/batch.h"
+#include "gallery/trials.h"
 
 enum {
     FEWEST_STRANGERS = 10,
-    FEWEST_PEOPLE_TO_LOOSEN = 20, /* one person's photos are not independent trials */
-    MOST_ENROLLED_PHOTOS = 10000
+    FEWEST_PEOPLE_TO_LOOSEN = 20 /* one person's photos are not independent trials */
 };
 
-/* A threshold this much stricter would refuse nearly everybody. */
+/* Unless all people look alike, a threshold this much stricter means one is enrolled twice. */
 static const double strictest_factor = 1000;
-
-#define NONE UINT32_MAX
-
-typedef struct trial {
-    const spf_sample *sample; /* or NULL for an enrolled photo */
-    uint32_t photo, person;   /* or NONE */
-    bool member;
-    spf_hit best;
-    double rate; /* as shipped; 1 if it could never give the name that it is counted for */
-} trial;
 
 typedef struct fitting {
     spf_calibration *out;
@@ -34,146 +22,107 @@ typedef struct fitting {
     double false_match;
     char method[SPF_SPEC_SIZE];
     uint64_t stamp;
-
-    const spf_snapshot *snapshot;
-    trial *trials;
-    size_t count;
 } fitting;
 
-static spf_status ask(spf_face **face, spf_query *query, void *context, size_t index)
-{
-    const fitting *job = context;
-    const trial *one = &job->trials[index];
-    if (!one->member && one->person != NONE)
-        spf_snapshot_skip_person(query, job->snapshot, one->person);
-    if (one->sample) {
-        *face = spf_face_retain(one->sample->face);
-        return SPF_OK;
-    }
-    if (one->member) {
-        query->skip_from = one->photo;
-        query->skip_to = one->photo + 1;
-    }
-    return spf_snapshot_face(face, job->snapshot, one->photo);
-}
-
-static spf_status tell(void *context, size_t index, const spf_query *query)
-{
-    trial *one = &((fitting *)context)->trials[index];
-    one->best = query->ranking.hits[0];
-    bool counts = !query->contested && (!one->member || one->best.person == one->person);
-    one->rate = counts ? query->stranger_rate : 1;
-    return SPF_OK;
-}
-
-static void add_trials(fitting *job, trial one, bool member)
-{
-    if (one.person == NONE || spf_snapshot_people(job->snapshot) > 1)
-        job->trials[job->count++] = one;
-    one.member = true;
-    if (member)
-        job->trials[job->count++] = one;
-}
-
-static spf_status is_enrolled(bool *out, const spf_snapshot *snapshot, uint32_t person,
-                              const spf_face *face)
-{
-    const uint32_t *first = snapshot->roster.first;
-    for (uint32_t photo = first[person]; photo < first[person + 1] && !*out; photo++) {
-        spf_face *stored;
-        SPF_TRY(spf_snapshot_face(&stored, snapshot, photo));
-        *out = spf_face_equal(stored, face);
-        spf_face_free(stored);
-    }
-    return SPF_OK;
-}
-
-static spf_status add_sample(fitting *job, const spf_sample *sample)
-{
-    spf_person *people;
-    size_t count;
-    uint32_t person;
-    bool enrolled = false;
-    SPF_TRY(
-        spf_gallery_people_with(&people, &count, job->snapshot->gallery, sample->name, sample->id));
-    bool known = count == 1 && spf_snapshot_find_person(&person, job->snapshot, people->person);
-    spf_people_free(people);
-    if (count > 1) /* which gives the error */
-        SPF_TRY(spf_gallery_find(&(spf_person){0}, job->snapshot->gallery, sample->name, NULL));
-    if (known)
-        SPF_TRY(is_enrolled(&enrolled, job->snapshot, person, sample->face));
-    if (!enrolled)
-        add_trials(job, (trial){sample, NONE, .person = known ? person : NONE}, known);
-    return SPF_OK;
-}
-
-static spf_status line_up(fitting *job)
-{
-    const spf_roster *roster = &job->snapshot->roster;
-    size_t photos = job->snapshot->photos, count = SPF_MIN(photos, MOST_ENROLLED_PHOTOS);
-    uint32_t *places = spf_snapshot_photos(job->snapshot);
-    if (!places)
-        return SPF_FAIL_MEMORY();
-    job->count = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t photo = places[(uint64_t)i * photos / count], person = roster->person[photo];
-        add_trials(job, (trial){NULL, photo, .person = person},
-                   roster->first[person + 1] - roster->first[person] > 1);
-    }
-    free(places);
-    for (size_t i = 0; i < job->samples.count && count > 0; i++)
-        if (job->samples.items[i].face)
-            SPF_TRY(add_sample(job, &job->samples.items[i]));
-    return SPF_OK;
-}
+/* A correction, and the trials that are wrong with the former one and with it. */
+typedef struct result {
+    spf_correction site;
+    size_t strangers, members, named[2], refused[2];
+} result;
 
 static int strangers_first_by_rate(const void *a, const void *b)
 {
-    const trial *x = a, *y = b;
+    const spf_outcome *x = a, *y = b;
     return x->member != y->member ? SPF_ORDER(x->member, y->member) : SPF_ORDER(x->rate, y->rate);
 }
 
-static void count_outcomes(fitting *job, spf_correction site)
+static void count_errors(result *out, spf_outcomes all, spf_correction former)
 {
-    spf_calibration *out = job->out;
-    for (const trial *one = job->trials; one < job->trials + job->count; one++) {
-        bool before =
-            spf_correction_apply(job->snapshot->for_searches, one->rate) <= site.false_match;
-        bool after = spf_correction_apply(site, one->rate) <= site.false_match;
-        out->named_before += !one->member && before;
-        out->named_after += !one->member && after;
-        out->refused_before += one->member && !before;
-        out->refused_after += one->member && !after;
-    }
+    for (const spf_outcome *one = all.items; one < all.items + all.count; one++)
+        for (int after = 0; after < 2; after++) {
+            double rate = spf_correction_apply(after ? out->site : former, one->rate);
+            bool match = rate <= out->site.false_match;
+            out->named[after] += !one->member && match;
+            out->refused[after] += one->member && !match;
+        }
 }
 
-static spf_status fit(fitting *job, double *rates, double false_match)
+/* Sorts the outcomes. */
+static spf_status fit(result *out, spf_outcomes all, double false_match, bool may_loosen)
 {
-    const spf_snapshot *snapshot = job->snapshot;
-    const char *label = spf_store_label(snapshot->gallery->store);
-    qsort(job->trials, job->count, sizeof *job->trials, strangers_first_by_rate);
+    qsort(all.items, all.count, sizeof *all.items, strangers_first_by_rate);
+    double *rates = spf_alloc(all.count, sizeof *rates);
+    if (!rates)
+        return SPF_FAIL_MEMORY();
     size_t strangers = 0;
-    for (; strangers < job->count && !job->trials[strangers].member; strangers++)
-        rates[strangers] = job->trials[strangers].rate;
-    if (strangers < FEWEST_STRANGERS)
+    for (; strangers < all.count && !all.items[strangers].member; strangers++)
+        rates[strangers] = all.items[strangers].rate;
+    *out = (result){{1, false_match}, strangers, .members = all.count - strangers};
+    if (strangers > 0)
+        out->site = spf_correction_fit(rates, strangers, false_match, may_loosen);
+    free(rates);
+    return SPF_OK;
+}
+
+/* Whether over a tenth of the strangers' pairs reach a rate of a tenth. Among 6 people or more, one
+ * who is enrolled twice does not account for that. */
+static bool all_look_alike(const result *fitted, spf_outcomes sorted, size_t people)
+{
+    return people >= 6 && fitted->strangers > 0 && sorted.items[fitted->strangers / 10].rate <= 0.1;
+}
+
+static spf_status check_factor(const result *fitted, spf_outcomes sorted, const char *label)
+{
+    if (fitted->site.factor <= strictest_factor)
+        return SPF_OK;
+    return SPF_FAIL(SPF_ERR_ARGUMENT,
+                    "%s: \"%s\" and \"%s\" look like one person; merge or remove one first", label,
+                    sorted.items[0].name, sorted.items[0].best);
+}
+
+static spf_calibration report(const result *searches, const result *pairs)
+{
+    return (spf_calibration){
+        .false_match = searches->site.false_match,
+        .factor = searches->site.factor,
+        .strangers = searches->strangers,
+        .needed = spf_correction_trials_needed(searches->site.false_match),
+        .named_before = searches->named[0],
+        .named_after = searches->named[1],
+        .members = searches->members,
+        .refused_before = searches->refused[0],
+        .refused_after = searches->refused[1],
+        .verify_factor = pairs->site.factor,
+        .verify_strangers = pairs->strangers,
+        .verify_named_before = pairs->named[0],
+        .verify_named_after = pairs->named[1],
+        .verify_members = pairs->members,
+        .verify_refused_before = pairs->refused[0],
+        .verify_refused_after = pairs->refused[1],
+    };
+}
+
+/* Pairs share their photos, so they are no independent trials and never loosen a threshold. */
+static spf_status fit_both(spf_calibration *out, spf_outcomes searches, spf_outcomes pairs,
+                           const spf_snapshot *snapshot, double false_match)
+{
+    const char *label = spf_store_label(snapshot->gallery->store);
+    size_t people = spf_snapshot_people(snapshot);
+    result for_searches, for_pairs;
+    SPF_TRY(fit(&for_searches, searches, false_match, people >= FEWEST_PEOPLE_TO_LOOSEN));
+    SPF_TRY(fit(&for_pairs, pairs, SPF_VERIFY_FALSE_MATCH, false));
+    if (for_searches.strangers < FEWEST_STRANGERS)
         return SPF_FAIL(SPF_ERR_ARGUMENT,
                         "%s: calibration needs at least %d photos that can play a stranger to "
                         "somebody enrolled, and there are %zu",
-                        label, FEWEST_STRANGERS, strangers);
-
-    spf_correction site = spf_correction_fit(
-        rates, strangers, false_match, spf_snapshot_people(snapshot) >= FEWEST_PEOPLE_TO_LOOSEN);
-    const trial *worst = job->trials;
-    if (!(site.factor <= strictest_factor))
-        return SPF_FAIL(SPF_ERR_ARGUMENT,
-                        "%s: \"%s\" and \"%s\" look like one person; merge or remove one first",
-                        label,
-                        worst->sample ? worst->sample->name : snapshot->labels.names[worst->person],
-                        snapshot->labels.names[worst->best.person]);
-    *job->out = (spf_calibration){false_match, site.factor, strangers,
-                                  spf_correction_trials_needed(false_match),
-                                  .members = job->count - strangers};
-    count_outcomes(job, site);
+                        label, FEWEST_STRANGERS, for_searches.strangers);
+    if (!all_look_alike(&for_pairs, pairs, people)) {
+        SPF_TRY(check_factor(&for_searches, searches, label));
+        SPF_TRY(check_factor(&for_pairs, pairs, label));
+    }
+    count_errors(&for_searches, searches, snapshot->for_searches);
+    count_errors(&for_pairs, pairs, snapshot->for_pairs);
+    *out = report(&for_searches, &for_pairs);
     return SPF_OK;
 }
 
@@ -185,19 +134,12 @@ static spf_status fit_to(void *context, const spf_snapshot *snapshot)
                                      SPF_IDENTIFY_FALSE_MATCH));
     memcpy(job->method, snapshot->method->spec, sizeof job->method);
     job->stamp = spf_method_stamp(snapshot->method);
-    job->snapshot = snapshot;
-
-    size_t photos = SPF_MIN(snapshot->photos, MOST_ENROLLED_PHOTOS) + job->samples.count;
-    job->trials = spf_alloc(photos, 2 * sizeof *job->trials);
-    double *rates = spf_alloc(photos, sizeof *rates);
-    spf_status status = job->trials && rates ? line_up(job) : SPF_FAIL_MEMORY();
+    spf_outcomes searches, pairs;
+    spf_status status = spf_trials_run(&searches, &pairs, snapshot, job->samples);
     if (status == SPF_OK)
-        status = spf_batch_run(&(spf_batch){job->count, 1, ask, tell, job}, snapshot->method,
-                               &snapshot->roster, &snapshot->gallery->runtime);
-    if (status == SPF_OK)
-        status = fit(job, rates, rule.false_match);
-    free(rates);
-    free(job->trials);
+        status = fit_both(job->out, searches, pairs, snapshot, rule.false_match);
+    free(pairs.items);
+    free(searches.items);
     return status;
 }
 
@@ -226,9 +168,11 @@ spf_status spf_gallery_calibrate(spf_calibration *out, spf_gallery *gallery,
     SPF_REQUIRE(out && gallery && (samples || count == 0));
     fitting job = {out, {samples, count}, .false_match = false_match};
     SPF_TRY(spf_snapshot_use(gallery, fit_to, &job));
-    spf_correction site = {out->factor, out->false_match};
-    return spf_gallery_write(gallery, store_correction,
-                             &(correction_change){job.method, job.stamp, site, site});
+    correction_change change = {job.method,
+                                job.stamp,
+                                {out->factor, out->false_match},
+                                {out->verify_factor, SPF_VERIFY_FALSE_MATCH}};
+    return spf_gallery_write(gallery, store_correction, &change);
 }
 
 spf_status spf_gallery_uncalibrate(spf_gallery *gallery)

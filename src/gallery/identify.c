@@ -29,26 +29,15 @@ static spf_status among_everybody(void *context, const spf_snapshot *snapshot)
 /* Searches a roster of the person at that place alone. */
 static spf_status against_place(question *asked, const spf_snapshot *snapshot, uint32_t person)
 {
-    const spf_roster *all = &snapshot->roster;
     const spf_labels *labels = &snapshot->labels;
-    uint32_t first = all->first[person], bounds[] = {0, all->first[person + 1] - first};
-    uint32_t *zeros = spf_zalloc(bounds[1], sizeof *zeros);
-    if (!zeros)
-        return SPF_FAIL_MEMORY();
-    spf_roster one = {.people = 1,
-                      .photos = bounds[1],
-                      .person = zeros,
-                      .first = bounds,
-                      .codes = all->codes + first * snapshot->method->code_size,
-                      .fetch = all->fetch,
-                      .context = all->context,
-                      .reader = all->reader,
-                      .offset = first};
+    uint32_t first = snapshot->roster.first[person];
+    spf_person_roster alone;
+    SPF_TRY(spf_person_roster_open(&alone, snapshot, person));
     asked->request.site = snapshot->for_pairs;
     asked->request.labels =
         (spf_labels){labels->names + person, labels->people + person, labels->photos + first};
-    spf_status status = answer(asked, snapshot, &one);
-    free(zeros);
+    spf_status status = answer(asked, snapshot, &alone.roster);
+    spf_person_roster_close(&alone);
     return status;
 }
 

@@ -116,3 +116,29 @@ spf_status spf_snapshot_face(spf_face **out, const spf_snapshot *snapshot, uint3
 {
     return spf_gallery_face(out, snapshot->gallery, snapshot->labels.photos[photo]);
 }
+
+spf_status spf_person_roster_open(spf_person_roster *out, const spf_snapshot *snapshot,
+                                  uint32_t person)
+{
+    const spf_roster *all = &snapshot->roster;
+    uint32_t first = all->first[person], photos = all->first[person + 1] - first;
+    *out =
+        (spf_person_roster){.bounds = {0, photos}, .zeros = spf_zalloc(photos, sizeof(uint32_t))};
+    if (!out->zeros)
+        return SPF_FAIL_MEMORY();
+    out->roster = (spf_roster){.people = 1,
+                               .photos = photos,
+                               .person = out->zeros,
+                               .first = out->bounds,
+                               .codes = all->codes + first * snapshot->method->code_size,
+                               .fetch = all->fetch,
+                               .context = all->context,
+                               .reader = all->reader,
+                               .offset = first};
+    return SPF_OK;
+}
+
+void spf_person_roster_close(spf_person_roster *alone)
+{
+    free(alone->zeros);
+}

@@ -25,6 +25,16 @@ uint32_t *spf_snapshot_photos(const spf_snapshot *snapshot);
 /* Reads the face of the photo at that place. */
 spf_status spf_snapshot_face(spf_face **out, const spf_snapshot *snapshot, uint32_t photo);
 
+/* A roster of the person at one place alone. It points into itself, so it is not to be copied. */
+typedef struct spf_person_roster {
+    spf_roster roster;
+    uint32_t bounds[2], *zeros;
+} spf_person_roster;
+
+spf_status spf_person_roster_open(spf_person_roster *out, const spf_snapshot *snapshot,
+                                  uint32_t person);
+void spf_person_roster_close(spf_person_roster *alone);
+
 /* Makes a query leave out all the photos of the person at that place. */
 static inline void spf_snapshot_skip_person(spf_query *query, const spf_snapshot *snapshot,
                                             uint32_t person)

@@ -33,6 +33,8 @@ static void dots(int32_t *dst, const uint8_t *rows, size_t count, const int8_t *
         dots_of_size(dst, rows, count, weights, 128);
     else if (size == 256)
         dots_of_size(dst, rows, count, weights, 256);
+    else if (size == 512)
+        dots_of_size(dst, rows, count, weights, 512);
     else
         dots_of_size(dst, rows, count, weights, size);
 }

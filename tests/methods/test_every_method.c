@@ -14,6 +14,7 @@ static void identify(spf_answer *answers, spf_gallery *gallery, size_t top)
 
 static void assert_same(const spf_answer *a, const spf_answer *b)
 {
+    assert_that(a->count > 0 && b->count > 0);
     assert_int_equal(a->verdict, b->verdict);
     assert_that(a->stranger_rate == b->stranger_rate || isnan(a->stranger_rate));
     for (size_t i = 0; i < SPF_MIN(a->count, b->count); i++) {

@@ -1,16 +1,12 @@
-/* Fitting the elastic method's decision, and measuring it. */
+/* Fitting the elastic method's decision. */
 #ifndef FIT_ELASTIC_CALIBRATE_H
 #define FIT_ELASTIC_CALIBRATE_H
 
-#include "crowd.h"
+#include "groups.h"
 
-/* `left_out` names a set whose crowds are not used, or is empty. */
-spf_status calibrate(spf_elastic_calibration *out, const crowd crowds[CROWDS],
-                     const char *left_out);
+spf_status fit_allowances(float out[SPF_TERMS], const groups *all);
 
-void print_calibration(const spf_elastic_calibration *calibration);
-
-/* Prints each crowd's rates as Markdown tables: as shipped, and with its set left out. */
-spf_status print_report(const crowd crowds[CROWDS]);
+/* Fits the allowances and the table of rates. */
+spf_status calibrate(spf_elastic_calibration *out, groups *all);
 
 #endif

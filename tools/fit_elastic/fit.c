@@ -44,7 +44,7 @@ spf_status view_spectra(spf_spectra *out, const fitting *fit, size_t face, view 
         crop = spf_grey_view(canvas);
     }
 
-    enum { WIDTH = 2 * SPF_MAP_WIDTH, HEIGHT = 2 * SPF_MAP_HEIGHT };
+    enum { WIDTH = SPF_PICTURE_WIDTH, HEIGHT = SPF_PICTURE_HEIGHT };
     uint8_t pixels[2][HEIGHT][WIDTH];
     spf_grey picture = {pixels[0][0], WIDTH, HEIGHT, WIDTH};
     spf_status status = spf_resample(picture, crop, area, fit->bank.isa);

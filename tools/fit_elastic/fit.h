@@ -3,6 +3,7 @@
 #define FIT_ELASTIC_FIT_H
 
 #include "core/random.h"
+#include "methods/elastic/evidence.h"
 #include "methods/elastic/model.h"
 #include "methods/elastic/spectra.h"
 #include "methods/subspace/algebra.h"
@@ -50,5 +51,7 @@ spf_status fit_code(fitting *fit);
 spf_status fit_faceness(fitting *fit);
 
 void print_model(const spf_elastic_model *model);
+void print_network(const spf_occlusion_network *model);
+void print_calibration(const spf_elastic_calibration *calibration);
 
 #endif

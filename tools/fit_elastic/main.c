@@ -1,17 +1,19 @@
-/* Refits the constants of the elastic method, with the library's own code.
+/* Refits the constants of the elastic method, with the library's own code. Each step prints the
+ * file of its name in src/methods/elastic, and uses the steps above it as they are built in, so
+ * build again after each.
  *
- *     fit_elastic model LIST          prints src/methods/elastic/model.c
- *     fit_elastic calibration DATA    prints src/methods/elastic/calibration.c
- *     fit_elastic report DATA         prints the stranger rates, also with each set left out
+ *     fit_elastic model LIST
+ *     fit_elastic occlusion_network DATA
+ *     fit_elastic calibration DATA [CACHE]
  *
- * LIST has one photo each of many people: DATA/protocols/strangers.csv for the shipped model. The
- * other two use the constants that are built in, so build again after each step. */
+ * LIST has one photo each of many people: DATA/protocols/strangers.csv for the shipped model. */
 #include <spectroface/io.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "calibrate.h"
 #include "core/error.h"
+#include "examples.h"
 #include "fit.h"
 
 static spf_status load_faces(spf_faces *faces, const char *list)
@@ -36,9 +38,9 @@ static spf_status load_faces(spf_faces *faces, const char *list)
 static spf_status fit_parts(fitting *fit, const char *list)
 {
     SPF_TRY(load_faces(&fit->faces, list));
-    if (fit->faces.count < SPF_OUTLINE_VALUES)
+    if (fit->faces.count < SPF_POOLED_VALUES)
         return SPF_FAIL(SPF_ERR_ARGUMENT, "%s: has %zu faces, and the fit needs %d", list,
-                        fit->faces.count, SPF_OUTLINE_VALUES);
+                        fit->faces.count, SPF_POOLED_VALUES);
     SPF_TRY(fit_projection(fit));
     SPF_TRY(fit_atoms(fit));
     SPF_TRY(fit_code(fit));
@@ -59,38 +61,47 @@ static spf_status run_model(const char *list)
     return status;
 }
 
-static spf_status run_calibration(const crowd crowds[CROWDS])
+static spf_status run_network(const char *data_folder)
 {
-    spf_elastic_calibration calibration;
-    SPF_TRY(calibrate(&calibration, crowds, ""));
-    print_calibration(&calibration);
-    return SPF_OK;
-}
-
-static spf_status with_crowds(spf_status (*run)(const crowd[CROWDS]), const char *data_folder)
-{
-    crowd crowds[CROWDS];
-    spf_status status = crowds_load(crowds, data_folder);
+    static spf_occlusion_network network;
+    examples made;
+    spf_status status = make_examples(&made, data_folder);
     if (status == SPF_OK)
-        status = run(crowds);
-    crowds_clear(crowds);
+        status = train_network(&network, made);
+    if (status == SPF_OK)
+        print_network(&network);
+    free(made.items);
     return status;
 }
 
-static spf_status run(const char *command, const char *path)
+static spf_status run_calibration(const char *data_folder, const char *cache)
 {
-    if (strcmp(command, "model") == 0)
-        return run_model(path);
-    if (strcmp(command, "calibration") == 0)
-        return with_crowds(run_calibration, path);
-    if (strcmp(command, "report") == 0)
-        return with_crowds(print_report, path);
-    return SPF_FAIL(SPF_ERR_ARGUMENT, "give `model LIST`, `calibration DATA` or `report DATA`");
+    static groups all;
+    spf_elastic_calibration calibration;
+    spf_status status = groups_load(&all, data_folder, cache);
+    if (status == SPF_OK)
+        status = calibrate(&calibration, &all);
+    if (status == SPF_OK)
+        print_calibration(&calibration);
+    groups_clear(&all);
+    return status;
+}
+
+static spf_status run(int count, char **words)
+{
+    if (count == 3 && strcmp(words[1], "model") == 0)
+        return run_model(words[2]);
+    if (count == 3 && strcmp(words[1], "occlusion_network") == 0)
+        return run_network(words[2]);
+    if ((count == 3 || count == 4) && strcmp(words[1], "calibration") == 0)
+        return run_calibration(words[2], words[3]);
+    return SPF_FAIL(SPF_ERR_ARGUMENT,
+                    "give `model LIST`, `occlusion_network DATA` or `calibration DATA [CACHE]`");
 }
 
 int main(int argc, char **argv)
 {
-    if (run(argc == 3 ? argv[1] : "", argv[argc - 1]) == SPF_OK)
+    if (run(argc, argv) == SPF_OK)
         return 0;
     fprintf(stderr, "fit_elastic: %s\n", spf_last_error());
     return 2;

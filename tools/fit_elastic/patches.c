@@ -126,7 +126,7 @@ static int nearest_atom(const spf_describer *describer, const double *vector)
         cell.weights[k] = spf_to_weight((int)vector[k]);
     spf_cell_add_up(&cell);
     int16_t cosines[SPF_ATOMS];
-    describer->bank.kernels->likeness(cosines, describer->paired_atoms, &cell);
+    describer->bank.kernels->atom_cosines(cosines, describer->paired_atoms, &cell);
     int best = 0;
     for (int atom = 1; atom < SPF_ATOMS; atom++)
         best = cosines[atom] > cosines[best] ? atom : best;

@@ -87,6 +87,23 @@ static void dirt(spf_point *point, const spf_scene *scene)
     paint(point, 50, 0.7F * ramp(grime - 0.68F, 0.12F));
 }
 
+/* Anything that covers a part of the face: blots of any shape and texture, in half of the sites
+ * alike on both sides. */
+static void blots(spf_point *point, const spf_scene *scene)
+{
+    spf_point at = {.x = scene->site % 2 ? fabsf(point->x) : point->x + 0.5F, .y = point->y};
+    float middle = 0.5F - radius(point->x, 0.8F * (point->y - 0.55F));
+    float depth = clouds(scene->site, &at, chosen(scene, 0, 0.2F, 0.7F)) - 0.5F -
+                  chosen(scene, 1, -0.2F, 1.5F) * middle;
+    if (depth < -0.02F)
+        return;
+    float grain = chosen(scene, 2, 0.03F, 0.14F);
+    float texture = scene->site % 3 ? ramp(clouds(scene->site + 1, &at, grain) - 0.5F, 0.3F) - 0.5F
+                                    : wave(depth, 2 * grain) / 2;
+    float contrast = scene->choices[3] * scene->choices[3] * 220;
+    paint(point, chosen(scene, 4, 20, 235) + contrast * texture, ramp(depth, 0.04F));
+}
+
 static void cracks(spf_point *point, const spf_scene *scene)
 {
     float height = clouds(scene->site, point, chosen(scene, 0, 0.2F, 0.35F));
@@ -119,6 +136,7 @@ const spf_effect spf_pattern_effects[] = {
     {"logo", .shade = logo},
     {"reflection", .shade = reflection},
     {"dirt", .shade = dirt},
+    {"blots", .shade = blots},
     {"cracks", .shade = cracks},
     {"raindrops", .bend = raindrops},
     {"ribbed-glass", .bend = ribbed_glass},

@@ -7,9 +7,10 @@
  *     template.c  patches of spectra, whitened to unit vectors; parts of an enrolled face look for
  *                 their best place in the probe, as they are and mirrored, and the mean of their
  *                 cosines is the pair's fit
- *     outline.c   a compact code of the whole face, and a test that it is one
- *     traits.c    what in a picture raises the fit of any two people
- *     rate.c      from fits to scores and evidence
+ *     code.c      a compact code of the whole face, which picks the shortlist
+ *     occlusion.c how much of each part is not the face's own
+ *     traits.c    what else in a picture raises the fit of any two people
+ *     evidence.c  from the fits and traits to a score and a decision
  *
  * Matching local Gabor magnitudes at movable nodes goes back to Lades and others, "Distortion
  * invariant object recognition in the dynamic link architecture", 1993. Here there is no graph to
@@ -20,7 +21,7 @@
 
 #include "core/error.h"
 #include "core/util.h"
-#include "methods/elastic/rate.h"
+#include "methods/elastic/evidence.h"
 #include "methods/elastic/template.h"
 
 typedef struct spf_elastic {
@@ -72,18 +73,29 @@ static void scan(int32_t *out, const spf_method *method, const void *probe, cons
 {
     const spf_elastic *state = method->state;
     const spf_elastic_probe *face = probe;
-    state->describer.bank.kernels->dots(out, codes, count, face->code, SPF_CODE_SIZE);
+    state->describer.scan->dots(out, codes, count, face->code, SPF_CODE_SIZE);
 }
 
+static bool same_code(const int8_t *probe, const uint8_t *enrolled)
+{
+    for (int i = 0; i < SPF_CODE_SIZE; i++)
+        if (probe[i] + SPF_BYTE_ZERO != enrolled[i])
+            return false;
+    return true;
+}
+
+/* An equal code means the enrolled picture itself, which matches however little of it is face. */
 static spf_pair_score match(const spf_method *method, const void *probe, const void *code,
                             const void *detail)
 {
-    (void)code;
     const spf_elastic *state = method->state;
     const spf_elastic_probe *face = probe;
     const spf_elastic_detail *enrolled = detail;
-    float fit = spf_elastic_fit(NULL, &state->describer, face, enrolled);
-    return spf_elastic_score(fit, &face->traits, &enrolled->traits, &spf_elastic_calibrated);
+    spf_part_fits fits = spf_elastic_fit(&state->describer, face, enrolled);
+    spf_elastic_pair pair = spf_elastic_pair_of(&fits, &face->traits, &enrolled->traits);
+    if (enrolled->traits.is_enrollable && same_code(face->code, code))
+        return (spf_pair_score){pair.score, 1, SPF_REASON_NONE};
+    return spf_elastic_score(&pair, &spf_elastic_calibrated);
 }
 
 /* A part speaks for somebody from the first of these, and with full strength from the second. */
@@ -115,11 +127,10 @@ static spf_status explain(spf_explanation *out, const spf_method *method, const 
         _Alignas(SPF_ALIGN) uint8_t scratch[sizeof(spf_elastic_detail) + SPF_ALIGN];
         const void *detail;
         SPF_TRY(roster->fetch(&detail, scratch, roster, &query->ranking.hits[place].photo, 1));
-        float fits[SPF_PARTS];
-        spf_elastic_fit(fits, &state->describer, query->probe, detail);
+        spf_part_fits fits = spf_elastic_fit(&state->describer, query->probe, detail);
         for (int part = 0; part < SPF_PARTS; part++)
-            if (fits[part] > best[part]) {
-                best[part] = fits[part];
+            if (spf_part_fit(&fits, part) > best[part]) {
+                best[part] = spf_part_fit(&fits, part);
                 out->regions[part].candidate = (int)place;
                 out->regions[part].strength =
                     fminf(1, (best[part] - faint_fit) / (full_fit - faint_fit));
@@ -129,7 +140,7 @@ static spf_status explain(spf_explanation *out, const spf_method *method, const 
 }
 
 const spf_method_class spf_elastic_class = {
-    .info = {"elastic", "elastic matching of local spectra, with a calibrated decision", 1, 1e-4,
+    .info = {"elastic", "elastic matching of local spectra, with a calibrated decision", 2, 1e-4,
              SPF_DETECTOR_CASCADE},
     .options = options,
     .state_size = sizeof(spf_elastic),

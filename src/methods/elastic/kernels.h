@@ -37,17 +37,17 @@ typedef struct spf_elastic_kernels {
                     const spf_projection *projection);
 
     /* dst[a] = the sum of (atoms[k / 2][a][k % 2] - SPF_BYTE_ZERO) * weights[k], modulo 2^16. */
-    void (*likeness)(int16_t dst[SPF_ATOMS], const uint8_t atoms[][SPF_ATOMS][2],
-                     const spf_cell *cell);
+    void (*atom_cosines)(int16_t dst[SPF_ATOMS], const uint8_t atoms[][SPF_ATOMS][2],
+                         const spf_cell *cell);
 
-    /* dst[r] = the sum of rows[r * size + i] * weights[i]. The size is 256 or 512. */
-    void (*dots)(int32_t *dst, const uint8_t *rows, size_t count, const int8_t *weights,
-                 size_t size);
+    /* For each part, as it is and mirrored: the best sum, over its places in its window, of a
+     * quarter of each cell's dot product with the map, modulo 2^16. A cell may take one step aside
+     * along each axis. */
+    void (*match)(spf_part_fits *fits, const spf_vector_map *map, const spf_cells *cells);
 
-    /* parts[] = the best sum, over the places of a part in its window and over the cells as they
-     * are and mirrored, of a quarter of each cell's dot product with the map, modulo 2^16. A cell
-     * may take one step aside along each axis. A perfect fit gives SPF_ONE. */
-    void (*match)(int16_t parts[SPF_PARTS], const spf_vector_map *map, const spf_cells *cells);
+    /* dst += a b, for matrices with no gaps, where `a` has `inner` columns. `rows` is a multiple of
+     * 4, and `columns` of 32. */
+    void (*multiply)(float *dst, const float *a, const float *b, int rows, int inner, int columns);
 } spf_elastic_kernels;
 
 SPF_KERNELS_DECLARE(spf_elastic_kernels)

@@ -64,24 +64,14 @@ static void project(spf_vector_row *dst, const spf_spectra_row *rows,
     }
 }
 
-static void likeness(int16_t dst[SPF_ATOMS], const uint8_t atoms[][SPF_ATOMS][2],
-                     const spf_cell *cell)
+static void atom_cosines(int16_t dst[SPF_ATOMS], const uint8_t atoms[][SPF_ATOMS][2],
+                         const spf_cell *cell)
 {
     for (int atom = 0; atom < SPF_ATOMS; atom++) {
         int sum = 0;
         for (int k = 0; k < SPF_DEPTH; k++)
             sum += (atoms[k / 2][atom][k % 2] - SPF_BYTE_ZERO) * cell->weights[k];
         dst[atom] = (int16_t)sum;
-    }
-}
-
-static void dots(int32_t *dst, const uint8_t *rows, size_t count, const int8_t *weights,
-                 size_t size)
-{
-    for (size_t row = 0; row < count; row++) {
-        dst[row] = 0;
-        for (size_t i = 0; i < size; i++)
-            dst[row] += rows[row * size + i] * weights[i];
     }
 }
 
@@ -125,7 +115,7 @@ static int best_place(response *top, response *bottom)
     return best;
 }
 
-static void match(int16_t parts[SPF_PARTS], const spf_vector_map *map, const spf_cells *cells)
+static void match(spf_part_fits *fits, const spf_vector_map *map, const spf_cells *cells)
 {
     response responses[2][2][SPF_CELL_COLUMNS]; /* [row % 2][mirrored] */
     for (int row = 0; row < SPF_CELL_ROWS; row++) {
@@ -133,12 +123,22 @@ static void match(int16_t parts[SPF_PARTS], const spf_vector_map *map, const spf
             for (int column = 0; column < SPF_CELL_COLUMNS; column++)
                 respond(responses[row % 2][side][column], map, cells, row, column, side);
         for (int column = 0; row > 0 && column < SPF_PART_COLUMNS; column++) {
-            int plain = best_place(responses[0][0] + column, responses[1][0] + column);
-            int mirrored = best_place(responses[0][1] + column, responses[1][1] + column);
-            *parts++ = (int16_t)SPF_MAX(plain, mirrored);
+            int part = (row - 1) * SPF_PART_COLUMNS + column;
+            fits->plain[part] =
+                (int16_t)best_place(responses[0][0] + column, responses[1][0] + column);
+            fits->mirrored[part] =
+                (int16_t)best_place(responses[0][1] + column, responses[1][1] + column);
         }
     }
 }
 
-SPF_KERNELS_DEFINE(spf_elastic_kernels) = {filter,   magnitude, compress, project,
-                                           likeness, dots,      match};
+static void multiply(float *dst, const float *a, const float *b, int rows, int inner, int columns)
+{
+    for (int row = 0; row < rows; row++)
+        for (int k = 0; k < inner; k++)
+            for (int column = 0; column < columns; column++)
+                dst[row * columns + column] += a[row * inner + k] * b[k * columns + column];
+}
+
+SPF_KERNELS_DEFINE(spf_elastic_kernels) = {filter,       magnitude, compress, project,
+                                           atom_cosines, match,     multiply};

@@ -128,8 +128,8 @@ SPF_VINLINE spf_vu16 zero_for(int weights_sum)
     return spf_vsplat_u16((uint16_t)(-SPF_BYTE_ZERO * weights_sum));
 }
 
-static void likeness(int16_t dst[SPF_ATOMS], const uint8_t atoms[][SPF_ATOMS][2],
-                     const spf_cell *cell)
+static void atom_cosines(int16_t dst[SPF_ATOMS], const uint8_t atoms[][SPF_ATOMS][2],
+                         const spf_cell *cell)
 {
     enum { SUMS = 8 };
     for (int atom = 0; atom < SPF_ATOMS; atom += SUMS * SPF_VLANES16) {
@@ -146,40 +146,6 @@ static void likeness(int16_t dst[SPF_ATOMS], const uint8_t atoms[][SPF_ATOMS][2]
             spf_vstore_u16(dst + atom + i * SPF_VLANES16,
                            sums[i] + zero_for(cell->sums[0] + cell->sums[1]));
     }
-}
-
-SPF_VINLINE spf_vi32 products(const uint8_t *row, const int8_t *weights, size_t size)
-{
-    spf_vi32 sum = {0};
-    UNROLLED
-    for (size_t i = 0; i < size; i += SPF_VBYTES)
-        sum = spf_vdot4_u8(sum, spf_vload_u8(row + i), spf_vload_i8(weights + i));
-    return sum;
-}
-
-SPF_VINLINE void dots_of_size(int32_t *restrict dst, const uint8_t *rows, size_t count,
-                              const int8_t *weights, size_t size)
-{
-    size_t row = 0;
-    for (; row + 4 <= count; row += 4) {
-        spf_vi32 sums[4];
-        UNROLLED
-        for (size_t i = 0; i < 4; i++)
-            sums[i] = products(rows + (row + i) * size, weights, size);
-        spf_vstore_sums_i32(dst + row, sums);
-    }
-    for (; row < count; row++)
-        dst[row] = spf_vsum_i32(products(rows + row * size, weights, size));
-}
-
-/* A size that is known lets the weights stay in registers. */
-static void dots(int32_t *dst, const uint8_t *rows, size_t count, const int8_t *weights,
-                 size_t size)
-{
-    if (size == 256)
-        dots_of_size(dst, rows, count, weights, 256);
-    else
-        dots_of_size(dst, rows, count, weights, 512);
 }
 
 enum {
@@ -257,22 +223,20 @@ static void respond_row(cell_places *out, const spf_vector_map *map, const spf_c
         loosen(out[i / 2][i % 2], responses[i / 2][i % 2], 1);
 }
 
-static int16_t best_place(cell_places *top, cell_places *bottom, const int16_t *ceiling)
+static int16_t best_place(cell_places *top, cell_places *bottom, int side, const int16_t *ceiling)
 {
     spf_vi16 best = spf_vsplat_i16(INT16_MIN);
     UNROLLED
     for (int i = 0; i < PLACES; i += SPF_VLANES16) {
-        spf_vi16 sums[2];
-        for (int side = 0; side < 2; side++)
-            sums[side] = spf_vload_i16(top[0][side] + i) + spf_vload_i16(top[1][side] + i) +
-                         spf_vload_i16(bottom[0][side] + i) + spf_vload_i16(bottom[1][side] + i);
+        spf_vi16 sum = spf_vload_i16(top[0][side] + i) + spf_vload_i16(top[1][side] + i) +
+                       spf_vload_i16(bottom[0][side] + i) + spf_vload_i16(bottom[1][side] + i);
         spf_vi16 limit = spf_vload_i16(ceiling + i % (2 * SPF_WINDOW_WIDTH));
-        best = spf_vmax_i16(best, spf_vmin_i16(spf_vmax_i16(sums[0], sums[1]), limit));
+        best = spf_vmax_i16(best, spf_vmin_i16(sum, limit));
     }
     return spf_vlargest_i16(best);
 }
 
-static void match(int16_t parts[SPF_PARTS], const spf_vector_map *map, const spf_cells *cells)
+static void match(spf_part_fits *fits, const spf_vector_map *map, const spf_cells *cells)
 {
     int16_t ceiling[2 * SPF_WINDOW_WIDTH]; /* shuts out the void places of two rows */
     for (int i = 0; i < 2 * SPF_WINDOW_WIDTH; i++)
@@ -280,10 +244,36 @@ static void match(int16_t parts[SPF_PARTS], const spf_vector_map *map, const spf
     _Alignas(SPF_VBYTES) cell_places places[2][SPF_CELL_COLUMNS]; /* [row % 2] */
     for (int row = 0; row < SPF_CELL_ROWS; row++) {
         respond_row(places[row % 2], map, cells, row);
-        for (int column = 0; row > 0 && column < SPF_PART_COLUMNS; column++)
-            *parts++ = best_place(places[0] + column, places[1] + column, ceiling);
+        for (int column = 0; row > 0 && column < SPF_PART_COLUMNS; column++) {
+            int part = (row - 1) * SPF_PART_COLUMNS + column;
+            fits->plain[part] = best_place(places[0] + column, places[1] + column, 0, ceiling);
+            fits->mirrored[part] = best_place(places[0] + column, places[1] + column, 1, ceiling);
+        }
     }
 }
 
-SPF_KERNELS_DEFINE(spf_elastic_kernels) = {filter,   magnitude, compress, project,
-                                           likeness, dots,      match};
+/* A block of eight sums at a time, as in filter(). */
+static void multiply(float *dst, const float *a, const float *b, int rows, int inner, int columns)
+{
+    enum { SUMS = 8, WIDTH = 32, ACROSS = WIDTH / SPF_VLANES32, DOWN = SUMS / ACROSS };
+    for (int row = 0; row < rows; row += DOWN)
+        for (int column = 0; column < columns; column += WIDTH) {
+            float *block = dst + row * columns + column;
+            spf_vf32 sums[SUMS];
+            UNROLLED
+            for (int i = 0; i < SUMS; i++)
+                sums[i] = spf_vload_f32(block + i / ACROSS * columns + i % ACROSS * SPF_VLANES32);
+            for (int k = 0; k < inner; k++) {
+                UNROLLED
+                for (int i = 0; i < SUMS; i++)
+                    sums[i] += a[(row + i / ACROSS) * inner + k] *
+                               spf_vload_f32(b + k * columns + column + i % ACROSS * SPF_VLANES32);
+            }
+            UNROLLED
+            for (int i = 0; i < SUMS; i++)
+                spf_vstore_f32(block + i / ACROSS * columns + i % ACROSS * SPF_VLANES32, sums[i]);
+        }
+}
+
+SPF_KERNELS_DEFINE(spf_elastic_kernels) = {filter,       magnitude, compress, project,
+                                           atom_cosines, match,     multiply};

@@ -5,9 +5,11 @@
 #include <stdint.h>
 
 enum {
-    /* The face is resampled to twice this size, so positions are two pixels apart. */
-    SPF_MAP_WIDTH = 32,
-    SPF_MAP_HEIGHT = 40,
+    /* The face is resampled to a picture, and the positions of a map are two pixels apart. */
+    SPF_PICTURE_WIDTH = 64,
+    SPF_PICTURE_HEIGHT = 80,
+    SPF_MAP_WIDTH = SPF_PICTURE_WIDTH / 2,
+    SPF_MAP_HEIGHT = SPF_PICTURE_HEIGHT / 2,
 
     /* The local spectrum at a position. Band = ring * SPF_ANGLES + angle. */
     SPF_RINGS = 2,
@@ -29,6 +31,7 @@ enum {
     SPF_CELL_STEP = 4,
     SPF_CELL_ROWS = SPF_MAP_HEIGHT / SPF_CELL_STEP,
     SPF_CELL_COLUMNS = SPF_MAP_WIDTH / SPF_CELL_STEP,
+    SPF_CELLS = SPF_CELL_ROWS * SPF_CELL_COLUMNS,
     SPF_PART_ROWS = SPF_CELL_ROWS - 1,
     SPF_PART_COLUMNS = SPF_CELL_COLUMNS - 1,
     SPF_PARTS = SPF_PART_ROWS * SPF_PART_COLUMNS,
@@ -41,11 +44,11 @@ enum {
 
     SPF_ATOMS = 256, /* patches that are common to all faces */
 
-    /* The compact code is projected from an outline: the spectra pooled over half the face. */
-    SPF_OUTLINE_ROWS = 13,
-    SPF_OUTLINE_COLUMNS = 3,
-    SPF_OUTLINE_VALUES = SPF_OUTLINE_ROWS * SPF_OUTLINE_COLUMNS * SPF_BANDS,
-    SPF_OUTLINE_SIZE = 512, /* with zeros up to whole vectors */
+    /* The compact code is projected from the spectra, pooled over half the face. */
+    SPF_POOLED_ROWS = 13,
+    SPF_POOLED_COLUMNS = 3,
+    SPF_POOLED_VALUES = SPF_POOLED_ROWS * SPF_POOLED_COLUMNS * SPF_BANDS,
+    SPF_POOLED_SIZE = 512, /* with zeros up to whole vectors */
     SPF_CODE_SIZE = 256
 };
 
@@ -79,10 +82,29 @@ typedef struct spf_cells {
     spf_cell at[SPF_CELL_ROWS][SPF_CELL_COLUMNS];
 } spf_cells;
 
+/* How well each part of a template fits a probe, where SPF_ONE is perfectly. */
+typedef struct spf_part_fits {
+    int16_t plain[SPF_PARTS], mirrored[SPF_PARTS];
+} spf_part_fits;
+
 /* The position of a row or column of cells. */
 static inline int spf_cell_position(int cell)
 {
     return cell * SPF_CELL_STEP + SPF_CELL_STEP / 2;
+}
+
+/* The first of a part's cells, counted row by row. The others are to its right and below. */
+static inline int spf_part_corner(int part)
+{
+    return part + part / SPF_PART_COLUMNS;
+}
+
+/* The brows count twice as much as the chin, which moves with the mouth. The weights sum to 1. */
+static inline float spf_part_weight(int part)
+{
+    enum { TOP = 16, TOTAL = SPF_PARTS * (TOP - SPF_PART_ROWS / 2) };
+    int row = part / SPF_PART_COLUMNS;
+    return (float)(TOP - row) / TOTAL;
 }
 
 /* The band that takes this one's place in a mirrored face. */

@@ -11,13 +11,13 @@ typedef struct spf_elastic_model {
     _Alignas(64) spf_projection projection; /* whitens a patch */
     uint8_t atoms[SPF_DEPTH][SPF_ATOMS];    /* unit vectors, one to a column */
 
-    uint8_t mean_outline[SPF_OUTLINE_SIZE];
-    uint8_t code_axes[SPF_CODE_SIZE][SPF_OUTLINE_SIZE]; /* whiten an outline */
-    int32_t usual_length;                               /* of a whitened outline */
+    uint8_t mean_pooled[SPF_POOLED_SIZE];
+    uint8_t code_axes[SPF_CODE_SIZE][SPF_POOLED_SIZE]; /* whiten the pooled spectra */
+    int32_t usual_length;                              /* of those, whitened */
 
     /* For each way to frame a face: the axis that tells its shape from other things', where those
      * lie on it, and how much further the faces do. */
-    uint8_t face_axes[SPF_FRAMINGS][SPF_OUTLINE_SIZE];
+    uint8_t face_axes[SPF_FRAMINGS][SPF_POOLED_SIZE];
     int32_t face_zero[SPF_FRAMINGS], face_unit[SPF_FRAMINGS];
 } spf_elastic_model;
 

@@ -16,7 +16,7 @@
 #include "core/error.h"
 #include "core/util.h"
 
-enum { WIDTH = 2 * SPF_MAP_WIDTH, HEIGHT = 2 * SPF_MAP_HEIGHT, STRIDE = SPF_PLANE_STRIDE };
+enum { WIDTH = SPF_PICTURE_WIDTH, HEIGHT = SPF_PICTURE_HEIGHT, STRIDE = SPF_PLANE_STRIDE };
 enum { MARGIN = SPF_MAX_TAPS / 2, ODD_COLUMNS = STRIDE / 2 };
 
 const spf_frame spf_elastic_frame = {0.86F, 1.075F, 0.46F};
@@ -233,12 +233,4 @@ spf_status spf_spectra_of_picture(spf_spectra *out, const spf_filter_bank *bank,
     repeat_border(out);
     free(scratch);
     return SPF_OK;
-}
-
-spf_status spf_spectra_of_face(spf_spectra *out, const spf_filter_bank *bank, const spf_face *face)
-{
-    uint8_t pixels[HEIGHT * WIDTH];
-    spf_grey picture = {pixels, WIDTH, HEIGHT, WIDTH};
-    SPF_TRY(spf_face_frame(picture, face, spf_elastic_frame, bank->isa));
-    return spf_spectra_of_picture(out, bank, spf_grey_view(picture));
 }

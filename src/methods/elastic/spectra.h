@@ -23,9 +23,8 @@ typedef struct spf_filter_bank {
 
 void spf_filter_bank_init(spf_filter_bank *bank, spf_isa isa);
 
-/* `picture` is twice the map's size. */
+/* `picture` is SPF_PICTURE_WIDTH x SPF_PICTURE_HEIGHT. */
 spf_status spf_spectra_of_picture(spf_spectra *out, const spf_filter_bank *bank, spf_image picture);
-spf_status spf_spectra_of_face(spf_spectra *out, const spf_filter_bank *bank, const spf_face *face);
 
 static inline int spf_spectra_at(const spf_spectra *spectra, int y, int x, int band)
 {

@@ -17,7 +17,6 @@
 
 #include "core/error.h"
 #include "core/util.h"
-#include "methods/elastic/outline.h"
 #include "methods/elastic/weights.h"
 
 enum { SPAN = 8191 }; /* a cosine of about 1/2 */
@@ -27,6 +26,7 @@ static const float discount = 0.75F;
 void spf_describer_init(spf_describer *describer, const spf_elastic_model *model, spf_isa isa)
 {
     spf_filter_bank_init(&describer->bank, isa);
+    describer->scan = spf_dots_kernels_for(isa);
     describer->model = model;
     for (int pair = 0; pair < SPF_DEPTH / 2; pair++)
         for (int atom = 0; atom < SPF_ATOMS; atom++)
@@ -47,15 +47,15 @@ static void take_cells(spf_cell cells[SPF_CELL_COLUMNS], spf_vector_row *row)
 }
 
 /* The w_a of one cell, not yet scaled: 63 for the nearest atom. */
-typedef struct kinship {
+typedef struct near_atoms {
     int8_t weights[SPF_ATOMS];
     int total, commonness;
-} kinship;
+} near_atoms;
 
-static void find_kin(kinship *kin, const spf_describer *describer, const spf_cell *cell)
+static void find_near_atoms(near_atoms *near, const spf_describer *describer, const spf_cell *cell)
 {
     int16_t cosines[SPF_ATOMS], best = INT16_MIN;
-    describer->bank.kernels->likeness(cosines, describer->paired_atoms, cell);
+    describer->bank.kernels->atom_cosines(cosines, describer->paired_atoms, cell);
     for (int atom = 0; atom < SPF_ATOMS; atom++)
         best = SPF_MAX(best, cosines[atom]);
     int16_t lowest = (int16_t)(best - SPAN), total = 0;
@@ -63,38 +63,53 @@ static void find_kin(kinship *kin, const spf_describer *describer, const spf_cel
     for (int atom = 0; atom < SPF_ATOMS; atom++) {
         uint16_t above = (uint16_t)(SPF_MAX(cosines[atom], lowest) - lowest) >> 5;
         int16_t weight = (int16_t)((uint16_t)(above * above) >> 10);
-        kin->weights[atom] = (int8_t)weight;
+        near->weights[atom] = (int8_t)weight;
         total = (int16_t)(total + weight);
         weighted += weight * cosines[atom];
     }
-    kin->total = total;
-    kin->commonness = weighted / total;
+    near->total = total;
+    near->commonness = weighted / total;
 }
 
-/* Returns the commonness that the cell had. */
-static int set_apart(spf_cell *cell, const spf_describer *describer)
+static void subtract_atoms(spf_cell *out, const spf_cell *cell, const near_atoms *near,
+                           const spf_describer *describer)
 {
-    kinship kin;
-    find_kin(&kin, describer, cell);
     int32_t common[SPF_DEPTH];
-    describer->bank.kernels->dots(common, (const uint8_t *)describer->model->atoms, SPF_DEPTH,
-                                  kin.weights, SPF_ATOMS);
-    float rest[SPF_DEPTH], share = discount / (float)kin.total;
+    describer->scan->dots(common, (const uint8_t *)describer->model->atoms, SPF_DEPTH,
+                          near->weights, SPF_ATOMS);
+    float rest[SPF_DEPTH], share = discount / (float)near->total;
     for (int k = 0; k < SPF_DEPTH; k++)
-        rest[k] = (float)cell->weights[k] - share * (float)(common[k] - SPF_BYTE_ZERO * kin.total);
-    spf_to_weights(cell->weights, rest, SPF_DEPTH, SPF_UNIT);
-    spf_cell_add_up(cell);
-    return kin.commonness;
+        rest[k] =
+            (float)cell->weights[k] - share * (float)(common[k] - SPF_BYTE_ZERO * near->total);
+    spf_to_weights(out->weights, rest, SPF_DEPTH, SPF_UNIT);
+    spf_cell_add_up(out);
 }
 
-/* The steps that a template and a probe share. */
-static spf_status survey(spf_spectra *spectra, int8_t code[SPF_CODE_SIZE], spf_traits *traits,
-                         const spf_describer *describer, const spf_face *face, bool enrolling)
+/* Completes a survey that has its cells. `distinct`, if not NULL, gets a template's cells. */
+static void compare_with_atoms(spf_survey *survey, spf_cells *distinct,
+                               const spf_describer *describer)
 {
-    SPF_TRY(spf_spectra_of_face(spectra, &describer->bank, face));
-    spf_outline_reading outline =
-        spf_outline_encode(code, describer->bank.kernels, describer->model, spectra);
-    return spf_traits_start(traits, outline, face, enrolling, describer->bank.isa);
+    for (int row = 0; row < SPF_CELL_ROWS; row++)
+        for (int column = 0; column < SPF_CELL_COLUMNS; column++) {
+            const spf_cell *cell = &survey->cells.at[row][column];
+            near_atoms near;
+            find_near_atoms(&near, describer, cell);
+            survey->commonness[row][column] = near.commonness;
+            if (distinct)
+                subtract_atoms(&distinct->at[row][column], cell, &near, describer);
+        }
+}
+
+static spf_status start_survey(spf_survey *survey, int8_t code[SPF_CODE_SIZE],
+                               const spf_describer *describer, const spf_face *face)
+{
+    spf_grey picture = {(uint8_t *)survey->picture, SPF_PICTURE_WIDTH, SPF_PICTURE_HEIGHT,
+                        SPF_PICTURE_WIDTH};
+    SPF_TRY(spf_face_frame(picture, face, spf_elastic_frame, describer->bank.isa));
+    SPF_TRY(spf_spectra_of_picture(&survey->spectra, &describer->bank, spf_grey_view(picture)));
+    survey->whole = spf_elastic_encode(code, describer->scan, describer->model, &survey->spectra);
+    survey->cropped = face->cropped;
+    return SPF_OK;
 }
 
 static void project_row(spf_vector_row *out, const spf_describer *describer,
@@ -103,60 +118,53 @@ static void project_row(spf_vector_row *out, const spf_describer *describer,
     describer->bank.kernels->project(out, spectra->rows + y, &describer->model->projection);
 }
 
+spf_status spf_elastic_survey(spf_survey *survey, uint8_t code[SPF_CODE_SIZE], spf_cells *cells,
+                              const spf_describer *describer, const spf_face *face)
+{
+    int8_t signed_code[SPF_CODE_SIZE];
+    SPF_TRY(start_survey(survey, signed_code, describer, face));
+    for (int i = 0; i < SPF_CODE_SIZE; i++)
+        code[i] = (uint8_t)(signed_code[i] + SPF_BYTE_ZERO);
+    for (int row = 0; row < SPF_CELL_ROWS; row++) {
+        spf_vector_row vectors;
+        project_row(&vectors, describer, &survey->spectra, spf_cell_position(row));
+        take_cells(survey->cells.at[row], &vectors);
+    }
+    compare_with_atoms(survey, cells, describer);
+    return SPF_OK;
+}
+
 spf_status spf_elastic_describe(uint8_t code[SPF_CODE_SIZE], spf_elastic_detail *detail,
                                 const spf_describer *describer, const spf_face *face)
 {
-    spf_spectra spectra;
-    int8_t signed_code[SPF_CODE_SIZE];
-    SPF_TRY(survey(&spectra, signed_code, &detail->traits, describer, face, true));
-    for (int i = 0; i < SPF_CODE_SIZE; i++)
-        code[i] = (uint8_t)(signed_code[i] + SPF_BYTE_ZERO);
-
-    for (int row = 0; row < SPF_CELL_ROWS; row++) {
-        spf_vector_row vectors;
-        project_row(&vectors, describer, &spectra, spf_cell_position(row));
-        take_cells(detail->cells.at[row], &vectors);
-    }
-    spf_traits_add_symmetry(&detail->traits, &detail->cells);
-
-    int commonness = 0;
-    for (int row = 0; row < SPF_CELL_ROWS; row++)
-        for (int column = 0; column < SPF_CELL_COLUMNS; column++)
-            commonness += set_apart(&detail->cells.at[row][column], describer);
-    detail->traits.of[SPF_COMMONNESS] = (int16_t)(commonness / (SPF_CELL_ROWS * SPF_CELL_COLUMNS));
-    return SPF_OK;
+    spf_survey survey;
+    SPF_TRY(spf_elastic_survey(&survey, code, &detail->cells, describer, face));
+    spf_traits_measure(&detail->traits, &survey, describer->bank.kernels);
+    spf_status checked = detail->traits.is_face ? SPF_OK : spf_face_check(NULL, face);
+    detail->traits.is_enrollable = checked == SPF_OK;
+    return checked == SPF_ERR_FACE ? SPF_OK : checked;
 }
 
 spf_status spf_elastic_prepare(spf_elastic_probe *probe, const spf_describer *describer,
                                const spf_face *face)
 {
-    spf_spectra spectra;
-    SPF_TRY(survey(&spectra, probe->code, &probe->traits, describer, face, false));
+    spf_survey survey;
+    SPF_TRY(start_survey(&survey, probe->code, describer, face));
     memset(&probe->map, SPF_BYTE_ZERO, sizeof probe->map);
     spf_vector_row *rows = probe->map.rows + SPF_MARGIN_Y;
     for (int y = 0; y < SPF_MAP_HEIGHT; y++)
-        project_row(rows + y, describer, &spectra, y);
-
-    spf_cells cells;
+        project_row(rows + y, describer, &survey.spectra, y);
     for (int row = 0; row < SPF_CELL_ROWS; row++)
-        take_cells(cells.at[row], rows + spf_cell_position(row));
-    spf_traits_add_symmetry(&probe->traits, &cells);
+        take_cells(survey.cells.at[row], rows + spf_cell_position(row));
+    compare_with_atoms(&survey, NULL, describer);
+    spf_traits_measure(&probe->traits, &survey, describer->bank.kernels);
     return SPF_OK;
 }
 
-/* The brows count twice as much as the chin, which moves with the mouth. */
-enum { TOP_ROW_WEIGHT = 16, MEAN_ROW_WEIGHT = TOP_ROW_WEIGHT - SPF_PART_ROWS / 2 };
-
-float spf_elastic_fit(float part_fits[SPF_PARTS], const spf_describer *describer,
-                      const spf_elastic_probe *probe, const spf_elastic_detail *detail)
+spf_part_fits spf_elastic_fit(const spf_describer *describer, const spf_elastic_probe *probe,
+                              const spf_elastic_detail *detail)
 {
-    int16_t parts[SPF_PARTS];
-    describer->bank.kernels->match(parts, &probe->map, &detail->cells);
-    int sum = 0;
-    for (int part = 0; part < SPF_PARTS; part++) {
-        sum += parts[part] * (TOP_ROW_WEIGHT - part / SPF_PART_COLUMNS);
-        if (part_fits)
-            part_fits[part] = (float)parts[part] / SPF_ONE;
-    }
-    return (float)sum / (SPF_PARTS * MEAN_ROW_WEIGHT * SPF_ONE);
+    spf_part_fits fits;
+    describer->bank.kernels->match(&fits, &probe->map, &detail->cells);
+    return fits;
 }

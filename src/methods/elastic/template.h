@@ -8,6 +8,7 @@
 
 typedef struct spf_describer {
     spf_filter_bank bank;
+    const spf_dots_kernels *scan;
     const spf_elastic_model *model;
     _Alignas(64) uint8_t paired_atoms[SPF_DEPTH / 2][SPF_ATOMS][2];
 } spf_describer;
@@ -31,8 +32,11 @@ spf_status spf_elastic_describe(uint8_t code[SPF_CODE_SIZE], spf_elastic_detail 
 spf_status spf_elastic_prepare(spf_elastic_probe *probe, const spf_describer *describer,
                                const spf_face *face);
 
-/* The weighted mean over the parts of their best cosine. `part_fits` may be NULL. */
-float spf_elastic_fit(float part_fits[SPF_PARTS], const spf_describer *describer,
-                      const spf_elastic_probe *probe, const spf_elastic_detail *detail);
+/* A template's code and cells, and in place of its traits what they are measured from. */
+spf_status spf_elastic_survey(spf_survey *survey, uint8_t code[SPF_CODE_SIZE], spf_cells *cells,
+                              const spf_describer *describer, const spf_face *face);
+
+spf_part_fits spf_elastic_fit(const spf_describer *describer, const spf_elastic_probe *probe,
+                              const spf_elastic_detail *detail);
 
 #endif

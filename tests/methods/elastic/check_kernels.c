@@ -96,26 +96,14 @@ static spf_cell *random_cells(spf_random *random, size_t count)
     return cells;
 }
 
-static void check_likeness(const spf_elastic_kernels *kernels, spf_random *random)
+static void check_atom_cosines(const spf_elastic_kernels *kernels, spf_random *random)
 {
     const void *atoms = check_buffer(random, (size_t)SPF_DEPTH * SPF_ATOMS);
     const spf_cell *cell = random_cells(random, 1);
     size_t size = SPF_ATOMS * sizeof(int16_t);
     void *got = check_buffer(random, size), *want = check_buffer(random, size);
-    kernels->likeness(got, atoms, cell);
-    scalar->likeness(want, atoms, cell);
-    CHECK(memcmp(got, want, size) == 0);
-}
-
-static void check_dots(const spf_elastic_kernels *kernels, spf_random *random, size_t count)
-{
-    size_t length = 256 * (1 + count % 2), size = count * sizeof(int32_t);
-    const uint8_t *rows = check_buffer(random, count * length);
-    int8_t *weights = check_buffer(random, length);
-    limit_weights(weights, length);
-    void *got = check_buffer(random, size), *want = check_buffer(random, size);
-    kernels->dots(got, rows, count, weights, length);
-    scalar->dots(want, rows, count, weights, length);
+    kernels->atom_cosines(got, atoms, cell);
+    scalar->atom_cosines(want, atoms, cell);
     CHECK(memcmp(got, want, size) == 0);
 }
 
@@ -126,10 +114,22 @@ static void check_match(const spf_elastic_kernels *kernels, spf_random *random, 
     for (size_t i = 0; i < sizeof(spf_vector_map); i++)
         map[i] = (uint8_t)(SPF_BYTE_ZERO - spread / 2 + map[i] % spread);
     const void *cells = random_cells(random, (size_t)SPF_CELL_ROWS * SPF_CELL_COLUMNS);
-    size_t size = SPF_PARTS * sizeof(int16_t);
+    size_t size = sizeof(spf_part_fits);
     void *got = check_buffer(random, size), *want = check_buffer(random, size);
     kernels->match(got, (const void *)map, cells);
     scalar->match(want, (const void *)map, cells);
+    CHECK(memcmp(got, want, size) == 0);
+}
+
+static void check_multiply(const spf_elastic_kernels *kernels, spf_random *random, int inner)
+{
+    int rows = 4 * (1 + inner % 3), columns = 32 * (1 + inner % 2);
+    const float *a = random_floats(random, (size_t)(rows * inner) * sizeof(float), -9, 9);
+    const float *b = random_floats(random, (size_t)(inner * columns) * sizeof(float), -9, 9);
+    size_t size = (size_t)(rows * columns) * sizeof(float);
+    void *got = random_floats(random, size, -9, 9), *want = twin_of(random, got, size);
+    kernels->multiply(got, a, b, rows, inner, columns);
+    scalar->multiply(want, a, b, rows, inner, columns);
     CHECK(memcmp(got, want, size) == 0);
 }
 
@@ -138,15 +138,16 @@ void check_kernels(spf_isa isa, spf_random *random)
     const spf_elastic_kernels *kernels = spf_elastic_kernels_for(isa);
     for (int count = 0; count <= SPF_MAX_TAPS; count++) {
         check_filter(kernels, random, count);
-        check_dots(kernels, random, (size_t)count + 1);
         check_compress(kernels, random);
+        check_release();
+        check_multiply(kernels, random, count + 1);
         check_release();
     }
     for (int round = 0; round < 4; round++) {
         check_magnitude(kernels, random, round % 2 ? 1 : -1);
         check_release();
         check_project(kernels, random);
-        check_likeness(kernels, random);
+        check_atom_cosines(kernels, random);
         check_match(kernels, random, 4 << 2 * round);
         check_release();
     }

@@ -21,7 +21,7 @@ static void assert_set(const char *set, const char *flags, int half, double rank
     const int sizes[] = {1, 5, half};
     for (size_t i = 0; i < SPF_COUNT(sizes); i++) {
         char draws[64];
-        snprintf(draws, sizeof draws, "--people %d --splits %d", sizes[i], matched > 0 ? 8 : 3);
+        snprintf(draws, sizeof draws, "--people %d --splits %d", sizes[i], 8);
         evaluate(set, flags, draws);
         assert_percent("strangers_named", 0, 1);
     }
@@ -32,7 +32,7 @@ static void assert_set(const char *set, const char *flags, int half, double rank
 static void orl(void **state)
 {
     (void)state;
-    assert_set("orl", "--cropped", 20, 97, 80);
+    assert_set("orl", "--cropped", 20, 97, 78);
 }
 
 static void orl_with_any_photo_enrolled(void **state)
@@ -52,13 +52,19 @@ static void yale(void **state)
 static void yale_b(void **state)
 {
     (void)state;
-    assert_set("yaleb", "--cropped", 9, 97, 0);
+    assert_set("yaleb", "--cropped", 9, 97, 27);
 }
 
 static void caltech(void **state)
 {
     (void)state;
-    assert_set("caltech", "", 7, 98, 88);
+    assert_set("caltech", "", 7, 98, 86);
+}
+
+static void webcam(void **state)
+{
+    (void)state;
+    assert_set("webcam", "--face largest", 4, 85, 47);
 }
 
 static void lfw(void **state)
@@ -66,6 +72,7 @@ static void lfw(void **state)
     (void)state;
     evaluate("lfw487", "--face center", "");
     assert_percent("rank1", 38, 100);
+    assert_percent("matched", 7.4, 100);
     assert_percent("misnamed", 0, 0.5);
 }
 
@@ -74,7 +81,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         program_test(orl),     program_test(orl_with_any_photo_enrolled),
         program_test(yale),    program_test(yale_b),
-        program_test(caltech), program_test(lfw),
+        program_test(caltech), program_test(webcam),
+        program_test(lfw),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

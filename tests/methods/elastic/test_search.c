@@ -1,5 +1,4 @@
 /* Searches of a roster of synthetic people, and of things that are no face. */
-#include "methods/elastic/rate.h"
 #include "methods/elastic/template.h"
 #include "search/index.h"
 #include "support/people.h"
@@ -152,7 +151,7 @@ static double pattern_at(int kind, int scale, int x, int y, spf_random *random)
     return levels[kind];
 }
 
-static void what_is_no_face_does_not_even_match_itself(void **state)
+static void what_is_no_face_gets_no_name(void **state)
 {
     (void)state;
     spf_random random = {1};
@@ -168,11 +167,7 @@ static void what_is_no_face_does_not_even_match_itself(void **state)
         one.query = (spf_query){.probe = &one.probe, .ranking = {one.hits, .capacity = 1}};
         answer(&one, &enrolled.roster);
         assert_that(one.query.stranger_rate > 0.1 && isfinite(one.hits[0].score));
-
-        static _Alignas(SPF_ALIGN) uint8_t code[SPF_CODE_SIZE];
-        static _Alignas(SPF_ALIGN) spf_elastic_detail detail;
-        assert_ok(enrolled.method->class->describe(code, &detail, enrolled.method, thing));
-        assert_false(detail.traits.is_face);
+        assert_int_equal(one.query.best.reason, SPF_REASON_NO_FACE);
     }
     spf_face_free(thing);
 }
@@ -192,20 +187,6 @@ static void a_failed_allocation_is_reported(void **state)
     assert_int_equal(one.hits[0].person, 2);
 }
 
-static void traits_are_allowed_for(void **state)
-{
-    (void)state;
-    spf_elastic_calibration round = {.allowances = {[SPF_TEXTURE] = -0.5F, [SPF_COMMONNESS] = 1}};
-    spf_traits probe = {{[SPF_TEXTURE] = -SPF_ONE / 5}, true};
-    spf_traits known = {{[SPF_COMMONNESS] = SPF_ONE / 4}, true};
-    spf_pair_score pair = spf_elastic_score(0.8F, &probe, &known, &round);
-    assert_that(fabs(pair.score - (0.8 - 0.4 * 0.25)) < 1e-3);
-    assert_that(fabs(pair.evidence - (0.8 - 0.1 - 0.25)) < 1e-3);
-    assert_int_equal(pair.reason, SPF_REASON_NONE);
-    known.is_face = false;
-    assert_int_equal(spf_elastic_score(0.8F, &probe, &known, &round).reason, SPF_REASON_NO_FACE);
-}
-
 static void a_shortlist_needs_room_for_a_rival(void **state)
 {
     (void)state;
@@ -220,9 +201,8 @@ int main(void)
         cmocka_unit_test(each_of_many_photos_counts_and_they_take_one_place),
         cmocka_unit_test(skipped_photos_are_as_if_not_enrolled),
         cmocka_unit_test(the_parts_of_a_member_speak_for_them),
-        cmocka_unit_test(what_is_no_face_does_not_even_match_itself),
+        cmocka_unit_test(what_is_no_face_gets_no_name),
         cmocka_unit_test(a_failed_allocation_is_reported),
-        cmocka_unit_test(traits_are_allowed_for),
         cmocka_unit_test(a_shortlist_needs_room_for_a_rival),
     };
     return cmocka_run_group_tests(tests, enrol, release);

@@ -1,6 +1,7 @@
 /* Spectra, templates and fits, each against another way to the same answer. */
 #include <complex.h>
 
+#include "methods/elastic/evidence.h"
 #include "methods/elastic/template.h"
 #include "support/people.h"
 
@@ -53,7 +54,8 @@ static float fit_of(spf_face *searched, spf_face *enrolled)
     assert_ok(spf_elastic_describe(code, &detail, &describer, enrolled));
     spf_face_free(searched);
     spf_face_free(enrolled);
-    return spf_elastic_fit(NULL, &describer, &probe, &detail);
+    spf_part_fits fits = spf_elastic_fit(&describer, &probe, &detail);
+    return spf_elastic_pair_of(&fits, &probe.traits, &detail.traits).fit;
 }
 
 typedef struct plane {
@@ -120,7 +122,7 @@ static void spectra_are_those_of_a_direct_gabor_transform(void **state)
     static plane even;
     spf_face *face = portrait(1, 2);
     spf_spectra spectra;
-    assert_ok(spf_spectra_of_face(&spectra, &describer.bank, face));
+    assert_ok(spf_spectra_of_picture(&spectra, &describer.bank, spf_face_image(face)));
     even_out_directly(&even, face->crop);
     for (int band = 0; band < SPF_BANDS; band++)
         assert_band(&spectra, &even, band);

@@ -1,10 +1,10 @@
 /* The axes of the compact code, and those that tell a face from other things. */
+#include "methods/elastic/code.h"
 #include "core/error.h"
 #include "fit.h"
-#include "methods/elastic/outline.h"
 #include "methods/elastic/weights.h"
 
-enum { N = SPF_OUTLINE_VALUES, VIEWS_PER_FACE = 3 };
+enum { N = SPF_POOLED_VALUES, VIEWS_PER_FACE = 3 };
 
 static const double code_shake = 0.07;
 static const double face_shake = 0.04;
@@ -12,23 +12,23 @@ static const double change_weight = 8;
 static const double code_ridge = 0.1;
 static const double face_ridge = 0.5;
 
-static spf_status take_outline(uint8_t outline[SPF_OUTLINE_SIZE], const fitting *fit, size_t face,
-                               view how)
+static spf_status take_pooled(uint8_t pooled[SPF_POOLED_SIZE], const fitting *fit, size_t face,
+                              view how)
 {
     spf_spectra spectra;
     SPF_TRY(view_spectra(&spectra, fit, face, how));
-    spf_outline_pool(outline, &spectra);
+    spf_pool_spectra(pooled, &spectra);
     return SPF_OK;
 }
 
 /* Stores the rows on one scale, which it returns: that at which the largest entry is `largest`. */
-static double store_axes(uint8_t axes[][SPF_OUTLINE_SIZE], spf_matrix rows, double largest)
+static double store_axes(uint8_t axes[][SPF_POOLED_SIZE], spf_matrix rows, double largest)
 {
     double size = 0;
     for (size_t i = 0; i < rows.rows * N; i++)
         size = fmax(size, fabs(rows.at[i]));
     for (size_t row = 0; row < rows.rows; row++)
-        for (size_t i = 0; i < SPF_OUTLINE_SIZE; i++) {
+        for (size_t i = 0; i < SPF_POOLED_SIZE; i++) {
             double value = i < N ? spf_matrix_row(rows, row)[i] * largest / size : 0;
             axes[row][i] = (uint8_t)(lrint(value) + SPF_BYTE_ZERO);
         }
@@ -36,47 +36,47 @@ static double store_axes(uint8_t axes[][SPF_OUTLINE_SIZE], spf_matrix rows, doub
 }
 
 /* Outlines of the faces, and how much each changes when its view is shaken. */
-static spf_status sample_outlines(spf_matrix outlines, spf_matrix changes, fitting *fit)
+static spf_status sample_outlines(spf_matrix pooled, spf_matrix changes, fitting *fit)
 {
-    for (size_t row = 0; row < outlines.rows; row++) {
+    for (size_t row = 0; row < pooled.rows; row++) {
         view steady = view_drawn(&fit->random);
-        uint8_t pair[2][SPF_OUTLINE_SIZE];
-        SPF_TRY(take_outline(pair[0], fit, row / VIEWS_PER_FACE, steady));
-        SPF_TRY(take_outline(pair[1], fit, row / VIEWS_PER_FACE,
-                             view_shaken(steady, code_shake, &fit->random)));
+        uint8_t pair[2][SPF_POOLED_SIZE];
+        SPF_TRY(take_pooled(pair[0], fit, row / VIEWS_PER_FACE, steady));
+        SPF_TRY(take_pooled(pair[1], fit, row / VIEWS_PER_FACE,
+                            view_shaken(steady, code_shake, &fit->random)));
         for (size_t i = 0; i < N; i++) {
-            spf_matrix_row(outlines, row)[i] = pair[0][i];
+            spf_matrix_row(pooled, row)[i] = pair[0][i];
             spf_matrix_row(changes, row)[i] = pair[1][i] - pair[0][i];
         }
     }
     return SPF_OK;
 }
 
-/* Whitens the outlines' spread together with their changes, and keeps the directions in which most
- * is left of the spread: those that tell people apart and hold still. */
+/* Whitens the spread of the pooled spectra together with their changes, and keeps the directions in
+ * which most is left of the spread: those that tell people apart and hold still. */
 spf_status fit_code(fitting *fit)
 {
     spf_algebra *algebra = &fit->algebra;
-    spf_matrix outlines = spf_matrix_create(algebra, fit->faces.count * VIEWS_PER_FACE, N);
-    spf_matrix changes = spf_matrix_create(algebra, outlines.rows, N);
+    spf_matrix pooled = spf_matrix_create(algebra, fit->faces.count * VIEWS_PER_FACE, N);
+    spf_matrix changes = spf_matrix_create(algebra, pooled.rows, N);
     spf_matrix both = spf_matrix_create(algebra, N, N), spread = spf_matrix_create(algebra, N, N);
     SPF_TRY(algebra->status);
-    SPF_TRY(sample_outlines(outlines, changes, fit));
-    spf_matrix mean = centre_rows(algebra, outlines);
-    add_scatter(algebra, both, outlines, 1);
+    SPF_TRY(sample_outlines(pooled, changes, fit));
+    spf_matrix mean = centre_rows(algebra, pooled);
+    add_scatter(algebra, both, pooled, 1);
     add_scatter(algebra, both, changes, change_weight);
     spf_matrix white = whitening(algebra, both, N, code_ridge);
-    add_scatter(algebra, spread, spf_matrix_dots(algebra, outlines, white), 1);
+    add_scatter(algebra, spread, spf_matrix_dots(algebra, pooled, white), 1);
     spf_axes best = spf_matrix_eigen(algebra, spread, SPF_CODE_SIZE, SPF_LARGEST_FIRST);
     spf_matrix axes = spf_matrix_product(algebra, best.vectors, white);
-    spf_matrix codes = spf_matrix_dots(algebra, outlines, axes);
+    spf_matrix codes = spf_matrix_dots(algebra, pooled, axes);
     SPF_TRY(algebra->status);
     double scale = store_axes(fit->model->code_axes, axes, INT8_MAX), lengths = 0;
     for (size_t row = 0; row < codes.rows; row++)
         lengths += sqrt(spf_matrix_row_energy(codes, row));
     fit->model->usual_length = (int32_t)lrint(scale * lengths / (double)codes.rows);
     for (size_t i = 0; i < N; i++)
-        fit->model->mean_outline[i] = (uint8_t)lrint(mean.at[i]);
+        fit->model->mean_pooled[i] = (uint8_t)lrint(mean.at[i]);
     return SPF_OK;
 }
 
@@ -104,10 +104,10 @@ static spf_status sample_shapes(spf_matrix shapes, fitting *fit, int framing)
     for (size_t row = 0; row < shapes.rows; row++) {
         view how =
             framing < 0 ? view_of_no_face(&fit->random) : view_of_framing(framing, &fit->random);
-        uint8_t outline[SPF_OUTLINE_SIZE];
-        int8_t shape[SPF_OUTLINE_SIZE];
-        SPF_TRY(take_outline(outline, fit, row % fit->faces.count, how));
-        spf_outline_shape(shape, outline);
+        uint8_t pooled[SPF_POOLED_SIZE];
+        int8_t shape[SPF_POOLED_SIZE];
+        SPF_TRY(take_pooled(pooled, fit, row % fit->faces.count, how));
+        spf_pooled_shape(shape, pooled);
         for (size_t i = 0; i < N; i++)
             spf_matrix_row(shapes, row)[i] = shape[i];
     }

@@ -1,0 +1,98 @@
+/*     fit      = the weighted mean over the parts of their better fit, as they are or mirrored
+ *     score    = fit - penalty * the template's commonness
+ *     evidence = fit - the sum of allowance * term
+ *
+ * The score ranks the people, and its penalty keeps an average face from attracting everybody.
+ * Strangers score about 0.2, another photo of the person 0.3 to 0.7, and the same photo 0.9.
+ *
+ * The allowances take out what blur, framing, light and occlusion add to the fit of any two people,
+ * so that one threshold serves every camera. These do most against what a whole site shares:
+ *
+ * - What lies alike on both sides, such as glasses, a mask or a mesh, raises the estimated fit of a
+ *   stranger (occlusion.c).
+ * - Anything else, such as dirt or lettering, fits as it is but not mirrored. So does a person's
+ *   own asymmetry, which is why that gap counts against a part only where both are occluded.
+ * - A person's parts agree on whether the photo is mirrored, while a stranger's take whichever side
+ *   happens to fit.
+ * - A lamp on one side casts the same shadows on all faces, and shows in the pictures' brightness,
+ *   which the fit ignores. */
+#include "methods/elastic/evidence.h"
+
+#include <math.h>
+
+#include "core/util.h"
+
+static const float penalty = 0.4F;
+
+/* An enrolled face that is unlike a face, as under a mask, lets a probe be this much less like one.
+ */
+static const float faceness_slack = 0.15F;
+
+/* Past the first shared occlusion no fit is trusted. Past the second, the probe's own occlusion is
+ * given as the reason for evidence that is far too weak. */
+static const float blinding = 0.7F, hindering = 0.3F;
+
+static void add_parts(spf_elastic_pair *pair, const spf_part_fits *fits, const spf_traits *probe,
+                      const spf_traits *enrolled)
+{
+    float plain = 0, mirrored = 0;
+    for (int part = 0; part < SPF_PARTS; part++) {
+        float weight = spf_part_weight(part);
+        float gap = (float)abs(fits->plain[part] - fits->mirrored[part]) * (1.0F / SPF_ONE);
+        float shared = (float)SPF_MIN(probe->occlusion[part], enrolled->occlusion[part]) *
+                       (1.0F / SPF_OCCLUDED);
+        pair->fit += weight * spf_part_fit(fits, part);
+        pair->occlusion += weight * (float)probe->occlusion[part] * (1.0F / SPF_OCCLUDED);
+        pair->terms[SPF_SHARED_OCCLUSION] += weight * shared;
+        pair->terms[SPF_MIRROR_GAP] += weight * gap;
+        pair->terms[SPF_OCCLUDED_GAP] += weight * gap * shared;
+        plain += weight * (float)fits->plain[part];
+        mirrored += weight * (float)fits->mirrored[part];
+    }
+    pair->terms[SPF_MIXED_SIDES] = pair->fit - fmaxf(plain, mirrored) / SPF_ONE;
+}
+
+/* The mean of the lesser side light, where both have it from the same side. */
+static float shared_light(const int8_t *probe, const int8_t *enrolled)
+{
+    int sum = 0;
+    for (int i = 0; i < SPF_CELLS / 2; i++)
+        sum += probe[i] * enrolled[i] > 0 ? SPF_MIN(abs(probe[i]), abs(enrolled[i])) : 0;
+    return 2.0F * (float)sum / (SPF_CELLS * SPF_LIGHT_UNIT);
+}
+
+spf_elastic_pair spf_elastic_pair_of(const spf_part_fits *fits, const spf_traits *probe,
+                                     const spf_traits *enrolled)
+{
+    spf_elastic_pair pair = {0};
+    for (int trait = 0; trait < SPF_TRAITS; trait++)
+        pair.terms[trait] = (float)(probe->of[trait] + enrolled->of[trait]) / SPF_ONE;
+    pair.terms[SPF_SHARED_SYMMETRY] =
+        (float)SPF_MIN(probe->of[SPF_SYMMETRY], enrolled->of[SPF_SYMMETRY]) / SPF_ONE;
+    add_parts(&pair, fits, probe, enrolled);
+    pair.terms[SPF_SHARED_LIGHT] = shared_light(probe->side_light, enrolled->side_light);
+    pair.score = pair.fit - penalty * (float)enrolled->of[SPF_COMMONNESS] / SPF_ONE;
+    float less_face = (float)(enrolled->of[SPF_FACENESS] - probe->of[SPF_FACENESS]) / SPF_ONE;
+    pair.is_face = enrolled->is_enrollable &&
+                   (probe->is_face || (!enrolled->is_face && less_face < faceness_slack));
+    return pair;
+}
+
+static spf_reason reason_against(const spf_elastic_pair *pair, bool hopeless)
+{
+    if (!pair->is_face)
+        return SPF_REASON_NO_FACE;
+    if (pair->terms[SPF_SHARED_OCCLUSION] > blinding || (hopeless && pair->occlusion > hindering))
+        return SPF_REASON_OBSCURED;
+    return SPF_REASON_NONE;
+}
+
+spf_pair_score spf_elastic_score(const spf_elastic_pair *pair,
+                                 const spf_elastic_calibration *calibration)
+{
+    float evidence = pair->fit;
+    for (int term = 0; term < SPF_TERMS; term++)
+        evidence -= calibration->allowances[term] * pair->terms[term];
+    return (spf_pair_score){pair->score, evidence,
+                            reason_against(pair, evidence < calibration->table.leads[1])};
+}
