@@ -33,6 +33,7 @@ bench:
 	@$(CONFIGURE) -DSPF_BENCH=ON
 	@cmake --build $(BUILD) --target spectroface-bench
 	@tools/networks.sh $(BUILD)
+	@bench/peers/install.sh $(BUILD)
 	@$(BUILD)/spectroface-bench $(SECTIONS)
 
 lint:

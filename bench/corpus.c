@@ -32,6 +32,9 @@ void bench_corpus_start(void)
 {
     const char *given = getenv("SPECTROFACE_DATA");
     char *data = g_canonicalize_filename(given ? given : SPF_SOURCE_DIR "/../shared/data", NULL);
+    const char *models = getenv("SPECTROFACE_MODELS");
+    if (models && *models)
+        setenv("SPECTROFACE_MODELS", g_canonicalize_filename(models, NULL), true);
     scratch = g_dir_make_tmp("spectroface-bench-XXXXXX", NULL);
     BENCH_SYSTEM(scratch && atexit(remove_scratch) == 0);
     BENCH_SYSTEM(chdir(scratch) == 0 && symlink(data, "data") == 0);
@@ -120,13 +123,6 @@ const bench_set *bench_photos(void)
     return &set;
 }
 
-static spf_face *take_first(spf_faces *faces)
-{
-    spf_face *face = faces->count > 0 ? spf_face_retain(faces->items[0]) : NULL;
-    spf_faces_clear(faces);
-    return face;
-}
-
 spf_face *bench_load(const char *path, bool cropped, spf_face_choice choice)
 {
     spf_find_options options = spf_find_defaults();
@@ -134,7 +130,9 @@ spf_face *bench_load(const char *path, bool cropped, spf_face_choice choice)
     options.choice = choice;
     spf_faces faces;
     BENCH_OK(spf_faces_load(&faces, path, NULL, &options));
-    return take_first(&faces);
+    spf_face *face = faces.count > 0 ? spf_face_retain(faces.items[0]) : NULL;
+    spf_faces_clear(&faces);
+    return face;
 }
 
 spf_face *bench_recrop(const spf_face *face, int width, int height)
@@ -146,34 +144,31 @@ spf_face *bench_recrop(const spf_face *face, int width, int height)
     return crop;
 }
 
-/* The next photo's face, or NULL if none is found in it. */
-static spf_face *detect_next(void)
+const char *bench_portrait(size_t person)
 {
     static spf_inputs inputs;
-    static size_t next;
     if (bench_has_data()) {
         if (inputs.count == 0)
             BENCH_OK(spf_inputs_add(&inputs, "data/protocols/strangers.csv"));
-        if (next == inputs.count)
+        if (person >= inputs.count)
             bench_fail("strangers.csv", "too few faces");
-        return bench_load(inputs.items[next++].path, false, SPF_FACE_CENTER);
+        return inputs.items[person].path;
     }
-    uint8_t pixels[250 * 250];
-    spf_grey canvas = {pixels, 250, 250, 250};
-    spf_synth_scene(canvas, DETECTED_PEOPLE + next++, 0);
-    spf_image photo = spf_grey_view(canvas);
-    spf_faces faces;
-    BENCH_OK(spf_faces_find(&faces, &photo, NULL, NULL));
-    return take_first(&faces);
+    uint8_t pixels[BENCH_PORTRAIT_SIDE * BENCH_PORTRAIT_SIDE];
+    spf_grey canvas = {pixels, BENCH_PORTRAIT_SIDE, BENCH_PORTRAIT_SIDE, BENCH_PORTRAIT_SIDE};
+    spf_synth_scene(canvas, DETECTED_PEOPLE + person, 0);
+    const char *path = bench_text("portraits/%zu.jpg", person);
+    bench_save(path, spf_grey_view(canvas));
+    return path;
 }
 
 spf_face *bench_detected(size_t person)
 {
     static spf_face *faces[DETECTED];
-    static size_t count;
+    static size_t count, photos;
     g_assert(person < DETECTED);
     while (count <= person) {
-        spf_face *face = detect_next();
+        spf_face *face = bench_load(bench_portrait(photos++), false, SPF_FACE_CENTER);
         if (face && spf_face_check(NULL, face) == SPF_OK)
             faces[count++] = face;
         else
@@ -246,9 +241,9 @@ const char *bench_gallery(size_t people)
 {
     const char *path = bench_text("people-%zu.db", people);
     if (access(path, F_OK) != 0) {
-        spf_gallery *gallery = bench_open(path, NULL, SPF_ISA_BEST);
-        if (bench_enroll(gallery, bench_person, 0, people) != people)
-            bench_fail(path, "some faces were refused");
+        spf_gallery *gallery = bench_open(path, "elastic", SPF_ISA_BEST);
+        if (bench_enroll(gallery, bench_person, 0, people) < people - people / 20)
+            bench_fail(path, "more than 5% of the faces were refused");
         spf_gallery_close(gallery);
     }
     return path;
@@ -258,7 +253,7 @@ const char *bench_staff(void)
 {
     const char *path = "staff.db";
     if (access(path, F_OK) != 0) {
-        spf_gallery *gallery = bench_open(path, NULL, SPF_ISA_BEST);
+        spf_gallery *gallery = bench_open(path, "elastic", SPF_ISA_BEST);
         const bench_set *set = bench_photos();
         for (size_t i = 0; i < set->people; i++) {
             spf_face *face = bench_load(set->enroll[i].path, false, SPF_FACE_LARGEST);
@@ -286,6 +281,17 @@ void bench_identify_all(void *search, size_t item)
     BENCH_OK(spf_gallery_identify(answers, s->gallery, s->probes, BENCH_PROBES, NULL));
     spf_answers_clear(answers, BENCH_PROBES);
     g_free(answers);
+}
+
+size_t bench_name_faces(spf_gallery *gallery, const char *path, const spf_find_options *options)
+{
+    spf_faces faces;
+    BENCH_OK(spf_faces_load(&faces, path, NULL, options));
+    size_t count = faces.count;
+    for (size_t i = 0; i < count; i++)
+        bench_identify(&(bench_search){gallery, faces.items}, i);
+    spf_faces_clear(&faces);
+    return count;
 }
 
 void bench_fit_photo(spf_grey canvas, const char *path)

@@ -11,7 +11,8 @@
 
 enum {
     BENCH_PROBES = 32,
-    BENCH_PEOPLE = 10000,
+    BENCH_PEOPLE = 3000,
+    BENCH_PORTRAIT_SIDE = 250,
     BENCH_WIDTH = 92, /* of a cropped face */
     BENCH_HEIGHT = 112
 };
@@ -35,6 +36,9 @@ bool bench_has_data(void);
 const bench_set *bench_crops(void);  /* ORL: cropped PGM files */
 const bench_set *bench_photos(void); /* Caltech: JPEG files with one face each */
 
+/* LFW: a square JPEG file with a different person in its middle, for a person below 2,000. */
+const char *bench_portrait(size_t person);
+
 /* The largest or the central face of a file, or all of it if `cropped`; NULL if it has none. */
 spf_face *bench_load(const char *path, bool cropped, spf_face_choice choice);
 
@@ -45,7 +49,8 @@ spf_face *bench_recrop(const spf_face *face, int width, int height);
  * those of bench_detected(), then synthetic ones. On loan. */
 spf_face *bench_person(size_t person);
 
-/* Faces of different people as they were cut from photos, for a person below 1,900. On loan. */
+/* Faces of different people as they were cut from photos, for a person below 1,900. On loan.
+ */
 spf_face *bench_detected(size_t person);
 
 /* The faces of bench_crops()'s probes. */
@@ -60,10 +65,10 @@ spf_gallery *bench_open(const char *path, const char *method, spf_isa isa);
 /* Enrols face_of(i) as "p<i>", for i from `first` up to `end`. Returns how many were accepted. */
 size_t bench_enroll(spf_gallery *gallery, spf_face *(*face_of)(size_t), size_t first, size_t end);
 
-/* The path of a gallery of the first `people` of bench_person(), with the default method. */
+/* The path of an `elastic` gallery of the first `people` of bench_person(). */
 const char *bench_gallery(size_t people);
 
-/* The path of a gallery of bench_photos()'s people. */
+/* The path of an `elastic` gallery of bench_photos()'s people. */
 const char *bench_staff(void);
 
 /* Jobs' work: identifying one of the probes, and all BENCH_PROBES of them in one call. */
@@ -73,6 +78,9 @@ typedef struct bench_search {
 } bench_search;
 void bench_identify(void *search, size_t probe);
 void bench_identify_all(void *search, size_t item);
+
+/* Identifies each face in a file, and returns how many there are. */
+size_t bench_name_faces(spf_gallery *gallery, const char *path, const spf_find_options *options);
 
 /* Fills a canvas with the middle of a photo file, keeping its proportions. */
 void bench_fit_photo(spf_grey canvas, const char *path);

@@ -1,4 +1,4 @@
-/* The benchmark: Spectroface beside OpenCV, as Markdown tables. docs/speed.md has the method. */
+/* The benchmark: Spectroface beside its peers, as Markdown tables. docs/speed.md has the method. */
 #include <glib.h>
 
 #include "sections/sections.h"
@@ -8,21 +8,21 @@ static const struct section {
     void (*run)(void);
     bool on_request;
 } sections[] = {
-    {"stages", "each step from a JPEG file to a name, and all of them", bench_stages, false},
-    {"recognition", "describing and identifying among 40 to 10,000", bench_recognition, false},
+    {"network", "against OpenCV's networks, plain ONNX Runtime and dlib", bench_network, false},
+    {"elastic", "against OpenCV's cascade and LBPH", bench_elastic, false},
     {"detection", "finding faces in 640 x 480", bench_detection, false},
     {"fitting", "PCA and covariance fitting", bench_fitting, false},
     {"methods", "every method through the C API", bench_methods, false},
-    {"commands", "every command, on small and large inputs", bench_commands, false},
+    {"commands", "commands as whole processes", bench_commands, false},
     {"threads", "two threads against one", bench_threads, false},
     {"watch", "frames a second", bench_watch, false},
     {"python", "the Python package beside C and face_recognition", bench_python, false},
     {"kernels", "the hottest loops against the machine's limits", bench_kernels, false},
-    {"scan", "100,000 compact codes against a plain read of them", bench_scan, false},
+    {"large", "galleries of 1,000 to 100,000 people", bench_large, false},
+    {"million", "1,000,000 people, against FAISS", bench_million, false},
     {"accuracy", "rank-1 on the protocols", bench_accuracy, false},
     {"visits", "whom the tracker names, and its memory; runs only when named", bench_visits, true},
     {"spoofs", "real people and their prints; runs only when named", bench_spoofs, true},
-    {"large", "a gallery of 100,000 people; runs only when named", bench_large, true},
     {"reproduce", "that command; runs only when named", bench_reproduce, true},
 };
 
@@ -62,6 +62,7 @@ int main(int argc, char **argv)
         any_named = named[k] = true;
     }
 
+    setenv("OPENBLAS_NUM_THREADS", "1", true); /* for the peers in Python */
     bench_clock_start(cpu_time);
     bench_corpus_start();
     describe_run(peer_start(), cpu_time);

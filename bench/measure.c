@@ -176,22 +176,6 @@ double bench_memory_growth(void)
     return peak_memory() - marked_memory;
 }
 
-bench_block bench_block_create(size_t size)
-{
-    bench_block block = {spf_alloc(size, 1), size};
-    BENCH_SYSTEM(block.bytes);
-    memset(block.bytes, 1, size);
-    return block;
-}
-
-void bench_block_read(void *block, size_t item)
-{
-    (void)item;
-    const bench_block *b = block;
-    if (memchr(b->bytes, 0, b->size))
-        bench_fail("memory", "a byte has changed");
-}
-
 double bench_file_size(const char *path)
 {
     struct stat file;
@@ -199,26 +183,35 @@ double bench_file_size(const char *path)
     return (double)file.st_size;
 }
 
-void bench_command(void *arguments, size_t item)
+void bench_spawn(const char *const *program, const char *arguments, int worst)
 {
-    (void)item;
-    char **words = g_strsplit(bench_text("spectroface %s --quiet", (char *)arguments), " ", 0);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_auto(GStrv) split = g_strsplit(arguments, " ", 0);
+    g_strv_builder_addv(builder, (const char **)program);
+    g_strv_builder_addv(builder, (const char **)split);
+    g_auto(GStrv) words = g_strv_builder_end(builder);
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
     posix_spawn_file_actions_addopen(&files, STDERR_FILENO, "errors.txt",
                                      O_WRONLY | O_CREAT | O_TRUNC, 0600);
     pid_t child;
-    errno = posix_spawn(&child, SPF_PROGRAM, &files, NULL, words, environ);
+    errno = posix_spawn(&child, words[0], &files, NULL, words, environ);
     int status = 0;
     BENCH_SYSTEM(errno == 0 && waitpid(child, &status, 0) == child);
-    if (!WIFEXITED(status) || WEXITSTATUS(status) > 1) {
+    if (!WIFEXITED(status) || WEXITSTATUS(status) > worst) {
         char *errors = NULL;
         BENCH_SYSTEM(g_file_get_contents("errors.txt", &errors, NULL, NULL));
         bench_fail(arguments, errors);
     }
     posix_spawn_file_actions_destroy(&files);
-    g_strfreev(words);
+}
+
+void bench_command(void *arguments, size_t item)
+{
+    (void)item;
+    bench_spawn((const char *[]){SPF_PROGRAM, NULL}, bench_text("%s --quiet", (char *)arguments),
+                1);
 }
 
 bench_job bench_command_job(const char *arguments)

@@ -59,18 +59,14 @@ void bench_row(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void bench_memory_mark(void);
 double bench_memory_growth(void);
 
-/* Memory of a given size, and a job's work that reads it once, as fast as the C library can. */
-typedef struct bench_block {
-    uint8_t *bytes; /* for free() */
-    size_t size;
-} bench_block;
-bench_block bench_block_create(size_t size);
-void bench_block_read(void *block, size_t item);
-
 double bench_file_size(const char *path);
 
-/* A job's work: runs the spectroface program with `arguments`, a string that is split at spaces,
- * and shows its errors only if it fails. Status 1, a "no" from verify or compare, is no failure. */
+/* Runs the words of `program` followed by `arguments`, which are split at spaces. Its errors are
+ * shown only if its status is above `worst`. */
+void bench_spawn(const char *const *program, const char *arguments, int worst);
+
+/* A job's work: runs the spectroface program. Status 1, a "no" or a refused photo, is no failure.
+ */
 void bench_command(void *arguments, size_t item);
 bench_job bench_command_job(const char *arguments);
 

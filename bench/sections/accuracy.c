@@ -95,7 +95,7 @@ static double our_rank1(const part *enroll, const part *probes)
     protocol.probe = (spf_samples){probes->samples, probes->inputs.count};
     protocol.pairs = false;
     spf_report *report;
-    BENCH_OK(spf_evaluate(&report, NULL, &protocol));
+    BENCH_OK(spf_evaluate(&report, "elastic", &protocol));
     double rank1 = report->rank1.value;
     spf_report_free(report);
     return 100 * rank1;

@@ -1,114 +1,77 @@
-/* The program as a user runs it: every command as a whole process, and batches on two threads. */
+/* The program as a user runs it: commands as whole processes, and batches on two threads. */
 #include <unistd.h>
 
 #include "files.h"
 #include "sections.h"
 
-static const char *time_command(const char *arguments)
+enum { PEOPLE = 200 };
+
+static const char *const methods[] = {"elastic", "network"};
+
+static size_t methods_ready(void)
 {
-    return bench_show_time(
-        bench_repeat(bench_command_job(bench_text("%s --threads 1", arguments))));
+    return spf_network_ready() ? 2 : 1;
 }
 
-/* For commands that take no thread count. */
-static const char *time_plain(const char *arguments)
-{
-    return bench_show_time(bench_repeat(bench_command_job(arguments)));
-}
-
-/* A job's work: a command that enrols into new.db, which starts empty each time. */
+/* A job's work: `enroll` into a gallery that starts empty each time. */
 static void enroll_afresh(void *arguments, size_t item)
 {
-    unlink("new.db");
+    char gallery[32];
+    BENCH_SYSTEM(sscanf(arguments, "enroll %31s", gallery) == 1);
+    unlink(gallery);
     bench_command(arguments, item);
 }
 
-static bench_job enroll_job(const char *arguments)
+/* Each method has the gallery METHOD.db. */
+static bench_job job_of(const char *command, const char *method, const char *arguments)
 {
-    bench_job job = bench_command_job(bench_text("enroll new.db %s", arguments));
+    return bench_command_job(bench_text("%s %s.db %s", command, method, arguments));
+}
+
+static bench_job enroll_job(const char *method, int threads)
+{
+    bench_job job = job_of("enroll", method,
+                           bench_text("%s --face center --method %s --threads %d",
+                                      bench_portrait_folder(PEOPLE), method, threads));
     job.work = enroll_afresh;
     return job;
 }
 
-/* The three commands undo each other, so that they can be repeated. */
-static void show_changes(const char *gallery, size_t people)
+static void show_row(const char *name, const bench_job jobs[2])
 {
-    const char *photo = bench_crops()->probes[BENCH_STRANGERS][0].path;
-    bench_job jobs[] = {
-        bench_command_job(bench_text("enroll %s %s --name visitor --threads 1", gallery, photo)),
-        bench_command_job(bench_text("rename %s visitor guest", gallery)),
-        bench_command_job(bench_text("remove %s guest", gallery))};
-    bench_time times[SPF_COUNT(jobs)];
-    bench_race(times, jobs, SPF_COUNT(jobs));
-    static const char *const names[] = {"`enroll` one more", "`rename`", "`remove`"};
-    for (size_t i = 0; i < SPF_COUNT(jobs); i++)
-        bench_row("%s | %zu | %s", names[i], people, bench_show_time(times[i]));
+    bench_time times[2];
+    bench_race(times, jobs, methods_ready());
+    bench_row("%s | %s | %s", name, bench_show_time(times[0]),
+              methods_ready() > 1 ? bench_show_time(times[1]) : "no models");
 }
 
-static void show_gallery_commands(size_t people)
+static void show_command(const char *name, const char *command, const char *arguments)
 {
-    const char *folder = bench_crop_folder(people), *few = bench_crop_folder(40);
-    const char *photo = bench_crops()->probes[BENCH_MEMBERS][0].path;
-    bench_time enrol = bench_repeat(enroll_job(bench_text("%s --cropped --threads 1", folder)));
-    bench_row("`enroll` a folder | %zu | %s", people, bench_show_time(enrol));
-    show_changes("new.db", people);
-
-    const struct {
-        const char *name, *arguments;
-    } commands[] = {
-        {"`identify` one", bench_text("identify new.db %s", photo)},
-        {"`identify` 40", bench_text("identify new.db %s", few)},
-        {"`verify`", bench_text("verify new.db p0 %s", photo)},
-        {"`duplicates`", "duplicates new.db"},
-        {"`explain` as SVG", bench_text("explain new.db %s --out why.svg", photo)},
-        {"`explain` as PNG", bench_text("explain new.db %s --out why.png", photo)},
-        {"`calibrate`", "calibrate new.db"},
-        {"`rebuild`", "rebuild new.db"},
-        {"`eval` with 40 probes", bench_text("eval --enroll %s --probe %s --cropped", folder, few)},
-    };
-    for (size_t i = 0; i < SPF_COUNT(commands); i++)
-        bench_row("%s | %zu | %s", commands[i].name, people, time_command(commands[i].arguments));
-    bench_row("`list` | %zu | %s", people, time_plain("list new.db"));
-    bench_row("`info` | %zu | %s", people, time_plain("info new.db"));
-    bench_row("`info --check` | %zu | %s", people, time_plain("info new.db --check"));
-}
-
-static void show_photo_commands(const char *name, const char *photo)
-{
-    bench_time enrol = bench_repeat(enroll_job(bench_text("%s --threads 1", photo)));
-    bench_row("%s | %s | %s | %s | %s | %s", name, bench_show_bytes(bench_file_size(photo)),
-              time_command(bench_text("detect %s", photo)), bench_show_time(enrol),
-              time_command(bench_text("identify new.db %s", photo)),
-              time_command(bench_text("compare %s %s", photo, photo)));
+    show_row(name, (bench_job[]){job_of(command, methods[0], arguments),
+                                 job_of(command, methods[1], arguments)});
 }
 
 void bench_commands(void)
 {
-    bench_table("Commands on a gallery, as whole processes", "Command | People | Time");
-    show_gallery_commands(40);
-    show_gallery_commands(1000);
-
-    bench_table("Commands on one photo, as whole processes",
-                "Photo | File | `detect` | `enroll` | `identify` | `compare`");
-    const char *small = bench_photos()->probes[BENCH_MEMBERS][0].path;
-    show_photo_commands("JPEG, 0.2 megapixels", small);
-    show_photo_commands("JPEG, 12 megapixels", bench_phone_photo());
-    spf_photo photo;
-    BENCH_OK(spf_photo_load(&photo, small, NULL));
-    bench_save("small.png", photo.image);
-    spf_photo_clear(&photo);
-    show_photo_commands("PNG, 0.2 megapixels", "small.png");
+    bench_table(bench_text("Commands as whole processes, with %d people", PEOPLE),
+                "Command | `elastic` | `network`");
+    show_row("`enroll` them", (bench_job[]){enroll_job(methods[0], 1), enroll_job(methods[1], 1)});
+    const char *photo = bench_text("%s --face center --threads 1", bench_portrait(PEOPLE));
+    show_command("`identify` a small photo", "identify", photo);
+    show_command("`identify` 12 megapixels", "identify",
+                 bench_text("%s --threads 1", bench_phone_photo()));
+    show_command("`verify`", "verify", bench_text("personaa %s", photo));
+    show_command("`explain`", "explain", bench_text("%s --out why.svg", photo));
+    show_command("`duplicates`", "duplicates", "--threads 1");
+    show_command("`list`", "list", "--format csv");
 }
 
-static void compare_threads(const char *name, bench_job (*job_of)(const char *),
-                            const char *arguments)
+static void compare_threads(const char *name, const char *method, bench_job one, bench_job two)
 {
-    bench_job jobs[] = {job_of(bench_text("%s --threads 1", arguments)),
-                        job_of(bench_text("%s --threads 2", arguments))};
     bench_time times[2];
-    bench_race(times, jobs, 2);
-    bench_row("%s | %s | %s | %s", name, bench_show_time(times[0]), bench_show_time(times[1]),
-              bench_show_ratio(times[0], times[1]));
+    bench_race(times, (bench_job[]){one, two}, 2);
+    bench_row("%s | `%s` | %s | %s | %s", name, method, bench_show_time(times[0]),
+              bench_show_time(times[1]), bench_show_ratio(times[0], times[1]));
 }
 
 void bench_threads(void)
@@ -117,18 +80,16 @@ void bench_threads(void)
         puts("\nThreads are skipped: they need the wall clock.");
         return;
     }
-    const char *photos = bench_photo_folder(400), *crops = bench_crop_folder(1000);
-    const char *large = bench_gallery(1000);
+    const char *folder = bench_portrait_folder(PEOPLE);
     bench_pin(false);
-    bench_table("Two threads against one, as whole processes",
-                "Batch | One thread | Two threads | Ratio");
-    compare_threads("`identify` 400 JPEG photos among 10", bench_command_job,
-                    bench_text("identify %s %s", bench_staff(), photos));
-    compare_threads("`identify` 1,000 crops among 1,000", bench_command_job,
-                    bench_text("identify %s %s", large, crops));
-    compare_threads("`enroll` 1,000 crops", enroll_job, bench_text("%s --cropped", crops));
-    compare_threads("`duplicates` among 1,000", bench_command_job,
-                    bench_text("duplicates %s", large));
+    bench_table(bench_text("Two threads against one, as whole processes on %d photos", PEOPLE),
+                "Command | Method | One thread | Two threads | Ratio");
+    for (const char *const *method = methods; method < methods + methods_ready(); method++) {
+        compare_threads("`enroll`", *method, enroll_job(*method, 1), enroll_job(*method, 2));
+        compare_threads("`identify`", *method,
+                        job_of("identify", *method, bench_text("%s --threads 1", folder)),
+                        job_of("identify", *method, bench_text("%s --threads 2", folder)));
+    }
 }
 
 void bench_reproduce(void)

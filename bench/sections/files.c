@@ -6,26 +6,34 @@
 
 #include "core/random.h"
 
-const char *bench_crop_folder(size_t people)
+const char *bench_portrait_folder(size_t people)
 {
-    const char *folder = bench_text("crops-%zu", people);
-    if (access(folder, F_OK) != 0)
+    const char *folder = bench_text("portraits-%zu", people);
+    if (mkdir(folder, 0700) == 0)
         for (size_t i = 0; i < people; i++)
-            bench_save(bench_text("%s/p%zu.pgm", folder, i), spf_face_image(bench_person(i)));
+            BENCH_SYSTEM(symlink(bench_text("../%s", bench_portrait(i)),
+                                 bench_text("%s/person%c%c.jpg", folder, 'a' + (int)(i / 26),
+                                            'a' + (int)(i % 26))) == 0);
     return folder;
 }
 
-const char *bench_photo_folder(size_t count)
+const char *bench_group_photo(size_t first)
 {
-    const char *folder = bench_text("photos-%zu", count);
-    if (mkdir(folder, 0700) == 0)
-        for (size_t i = 0; i < count; i++) {
-            const spf_input *photo =
-                &bench_photos()->probes[i % BENCH_KINDS][i / BENCH_KINDS % BENCH_PROBES];
-            BENCH_SYSTEM(symlink(bench_text("../%s", photo->path),
-                                 bench_text("%s/%zu.jpg", folder, i)) == 0);
-        }
-    return folder;
+    enum { SIDE = BENCH_PORTRAIT_SIDE, COLUMNS = 4, WIDTH = COLUMNS * SIDE, HEIGHT = 3 * SIDE };
+    uint8_t *pixels = g_malloc_n(WIDTH * HEIGHT, 3);
+    for (size_t i = 0; i < BENCH_GROUP; i++) {
+        spf_photo tile;
+        BENCH_OK(spf_photo_load(&tile, bench_portrait(first + i), &(spf_load_options){true, 0}));
+        g_assert(tile.image.width == SIDE && tile.image.height == SIDE);
+        uint8_t *corner = pixels + 3 * SIDE * (i / COLUMNS * WIDTH + i % COLUMNS);
+        for (int y = 0; y < SIDE; y++)
+            memcpy(corner + 3 * WIDTH * y, spf_image_row(tile.image, y), 3 * SIDE);
+        spf_photo_clear(&tile);
+    }
+    const char *path = bench_text("group-%zu.jpg", first);
+    bench_save(path, (spf_image){pixels, WIDTH, HEIGHT, 3 * WIDTH, SPF_PIXEL_RGB});
+    g_free(pixels);
+    return path;
 }
 
 const char *bench_phone_photo(void)

@@ -4,11 +4,13 @@
 
 #include "corpus.h"
 
-/* A flat folder with the first `people` of bench_person(), named p0.pgm and so on. */
-const char *bench_crop_folder(size_t people);
+/* A flat folder with the first `people` of bench_portrait(), at most 676. The first is "personaa".
+ */
+const char *bench_portrait_folder(size_t people);
 
-/* A folder of `count` JPEG files, which repeat the probes of bench_photos(). */
-const char *bench_photo_folder(size_t count);
+/* A JPEG file of 1000 x 750 pixels, tiled with those of bench_portrait() from `first` on. */
+enum { BENCH_GROUP = 12 };
+const char *bench_group_photo(size_t first);
 
 /* A colour JPEG file of 4000 x 3000 pixels with a sensor's noise: a probe of bench_photos(). */
 const char *bench_phone_photo(void);

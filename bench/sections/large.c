@@ -1,130 +1,164 @@
-/* A gallery that grows to 100,000 people. Beyond bench_person()'s 10,000 the faces are synthetic
- * ones that are rendered batch by batch and then dropped. */
+/* Large galleries of synthetic templates: what a user waits for, and the search against FAISS. */
 #include <glib.h>
+#include <unistd.h>
 
-#include "core/parallel.h"
+#include "fill.h"
+#include "gallery/snapshot.h"
+#include "gallery/templates.h"
+#include "script.h"
 #include "sections.h"
-#include "synth/synth.h"
 
-enum { BATCH = 5000, PEOPLE = 100000 };
+enum { MILLION = 1000000 };
+
+/* These meet more people than the cache of details holds. */
+enum { SEARCHES_FOR_MEMORY = 8192 };
 
 static const char *const path = "large.db";
-static spf_face *batch[BATCH];
 
-static spf_status render(void *first, size_t i)
+static void add_and_remove(void *search, size_t item)
 {
-    return spf_synth_face(&batch[i], *(size_t *)first + i, 0);
+    (void)item;
+    const bench_search *s = search;
+    BENCH_OK(spf_gallery_enroll(s->gallery, "visitor", s->probes[0]));
+    BENCH_OK(spf_gallery_remove(s->gallery, "visitor"));
 }
 
-static spf_face *face_of(size_t person)
+static void grow(const char *method, size_t first, size_t end)
 {
-    return person < BENCH_PEOPLE ? bench_person(person) : batch[person % BATCH];
-}
-
-/* Returns the seconds that enrolment took, without those for making the faces. */
-static double grow(size_t first, size_t end)
-{
-    double seconds = 0;
-    bench_pictures(SPF_MIN(end, BENCH_PEOPLE));
-    spf_gallery *gallery = bench_open(path, NULL, SPF_ISA_BEST);
-    for (; first < end; first += BATCH) {
-        if (first >= BENCH_PEOPLE) {
-            bench_pin(false);
-            BENCH_OK(spf_parallel_for(&(spf_runtime){0}, BATCH, render, &first));
-            bench_pin(true);
-        }
-        size_t last = SPF_MIN(first + BATCH, end);
-        double start = bench_now();
-        if (bench_enroll(gallery, face_of, first, last) != last - first)
-            bench_fail(path, "some faces were refused");
-        seconds += bench_now() - start;
-        for (size_t i = 0; i < BATCH; i++)
-            spf_face_free(g_steal_pointer(&batch[i]));
-    }
+    spf_gallery *gallery = bench_open(path, method, SPF_ISA_BEST);
+    bench_fill(gallery, method, first, end);
     spf_gallery_close(gallery);
-    return seconds;
 }
 
-static void add_one(void *search, size_t item)
+static void start_table(void)
 {
-    (void)item;
-    BENCH_OK(spf_gallery_enroll(((bench_search *)search)->gallery, "visitor",
-                                bench_probes(BENCH_STRANGERS)[0]));
+    bench_table("Large galleries", "Method | People | Identify a face | Enrol and remove one | "
+                                   "A whole process | Memory at first");
 }
 
-static void remove_one(void *search, size_t item)
+static void show_size(const char *method, size_t people)
 {
-    (void)item;
-    BENCH_OK(spf_gallery_remove(((bench_search *)search)->gallery, "visitor"));
-}
-
-static void find_duplicates(void *search, size_t item)
-{
-    (void)item;
-    spf_duplicate *pairs;
-    size_t count;
-    BENCH_OK(spf_gallery_duplicates(&pairs, &count, ((bench_search *)search)->gallery, NULL, 0, 0));
-    spf_duplicates_free(pairs);
-}
-
-/* The first search after a change, which has to catch up with it, is part of its cost. */
-static void show_size(size_t people, double enrol_seconds)
-{
-    bench_search search = {.probes = bench_probes(BENCH_MEMBERS)};
-    bench_memory_mark();
-    search.gallery = bench_open(path, NULL, SPF_ISA_BEST);
+    spf_face *probes[BENCH_PROBES];
     for (size_t i = 0; i < BENCH_PROBES; i++)
-        bench_identify(&search, i);
+        probes[i] = bench_detected(100 + i);
+    bench_memory_mark();
+    bench_search search = {bench_open(path, method, SPF_ISA_BEST), probes};
+    bench_identify(&search, 0);
     double memory = bench_memory_growth();
-
-    const char *photo = bench_crops()->probes[BENCH_MEMBERS][0].path;
-    bench_time fresh =
-        bench_repeat(bench_command_job(bench_text("identify %s %s --threads 1", path, photo)));
-    bench_job changes[] = {
-        {add_one, &search, 1}, {remove_one, &search, 1}, {bench_identify, &search, 1}};
-    bench_time times[SPF_COUNT(changes)];
-    bench_race(times, changes, SPF_COUNT(changes));
-    const char *duplicates =
-        people <= BENCH_PEOPLE
-            ? bench_show_time(bench_once((bench_job){find_duplicates, &search, 1}))
-            : "not run";
+    bench_job jobs[] = {
+        {bench_identify, &search, BENCH_PROBES},
+        {add_and_remove, &search, 1},
+        bench_command_job(bench_text("identify %s %s --threads 1", path, bench_portrait(0)))};
+    bench_time times[SPF_COUNT(jobs)];
+    bench_race(times, jobs, SPF_COUNT(jobs));
     spf_gallery_close(search.gallery);
-    bench_row("%zu | %s | %s | %s | %s | %s | %s | %s | %s", people,
-              bench_show_time((bench_time){enrol_seconds, NAN}),
-              bench_show_bytes(bench_file_size(path)), bench_show_bytes(memory),
-              bench_show_time(fresh), bench_show_time(times[0]), bench_show_time(times[1]),
-              bench_show_time(times[2]), duplicates);
+    bench_row("`%s` | %zu | %s | %s | %s | %s", method, people, bench_show_time(times[0]),
+              bench_show_time(times[1]), bench_show_time(times[2]), bench_show_bytes(memory));
 }
 
-static void show_searches(void)
+static void show_growth(const char *method)
 {
-    bench_table("A whole search among 100,000", "Probes | One at a time | In a batch of 32");
-    bench_search search = {.gallery = bench_open(path, NULL, SPF_ISA_BEST)};
-    for (bench_kind kind = 0; kind < BENCH_KINDS; kind++) {
-        search.probes = bench_probes(kind);
-        bench_identify_all(&search, 0);
-        bench_job jobs[] = {{bench_identify, &search, BENCH_PROBES},
-                            {bench_identify_all, &search, 1}};
-        bench_time times[SPF_COUNT(jobs)];
-        bench_race(times, jobs, SPF_COUNT(jobs));
-        times[1].seconds /= BENCH_PROBES;
-        bench_row("%s | %s | %s", bench_kind_names[kind], bench_show_time(times[0]),
-                  bench_show_time(times[1]));
+    for (size_t before = 0, people = 1000; people <= 100000; before = people, people *= 100) {
+        grow(method, before, people);
+        show_size(method, people);
     }
-    spf_gallery_close(search.gallery);
+    unlink(path);
 }
 
 void bench_large(void)
 {
-    bench_probes(BENCH_STRANGERS);
-    bench_table("A growing gallery",
-                "People | Enrol all | File | Resident memory | Fresh process | "
-                "Add one | Remove one | The next search | Duplicates");
-    double seconds = 0;
-    for (size_t before = 0, people = 100; people <= PEOPLE; before = people, people *= 10) {
-        seconds += grow(before, people);
-        show_size(people, seconds);
+    start_table();
+    show_growth("elastic");
+    if (spf_network_ready())
+        show_growth("network");
+}
+
+/* Both sides search for new vectors each time, and keep the best two. */
+typedef struct vector_search {
+    spf_gallery *gallery;
+    const bench_script *faiss;
+    bench_templates templates;
+    size_t count; /* of probes in one call */
+} vector_search;
+
+static spf_status search_snapshot(void *context, const spf_snapshot *snapshot)
+{
+    vector_search *search = context;
+    const spf_method *method = snapshot->method;
+    g_autofree uint8_t *code = g_malloc(spf_template_size(method));
+    g_autofree uint8_t *probes = g_malloc_n(search->count, method->probe_size);
+    spf_query queries[BENCH_PROBES];
+    spf_hit hits[BENCH_PROBES][2];
+    for (size_t i = 0; i < search->count; i++) {
+        uint8_t *probe = probes + i * method->probe_size;
+        bench_templates_draw(code, &search->templates);
+        method->class->probe_of_template(probe, method, code, code + method->code_size);
+        queries[i] = (spf_query){.probe = probe, .ranking = {hits[i], .capacity = 2}};
     }
-    show_searches();
-    bench_scan();
+    return spf_method_search(queries, search->count, method, &snapshot->roster);
+}
+
+static void search_ours(void *search, size_t item)
+{
+    (void)item;
+    BENCH_OK(spf_snapshot_use(((vector_search *)search)->gallery, search_snapshot, search));
+}
+
+static void search_theirs(void *context, size_t item)
+{
+    (void)item;
+    const vector_search *search = context;
+    bench_script_ask(search->faiss, bench_text("search %zu", search->count));
+}
+
+static void compare_search(const char *name, vector_search *search, size_t count)
+{
+    search->count = count;
+    size_t items = count == 1 ? 8 : 1;
+    bench_time times[2];
+    bench_race(times, (bench_job[]){{search_theirs, search, items}, {search_ours, search, items}},
+               2);
+    for (size_t i = 0; i < 2; i++)
+        times[i].seconds /= (double)count;
+    bench_row("%s | %s | %s | %s", name, bench_show_time(times[0]), bench_show_time(times[1]),
+              bench_show_ratio(times[0], times[1]));
+}
+
+static void compare_with_faiss(const bench_script *faiss, const spf_method *method)
+{
+    size_t theirs = bench_script_ask(faiss, bench_text("fill %d %zu", MILLION, method->code_size));
+    vector_search search = {.faiss = faiss, bench_templates_create(method, MILLION), 1};
+    bench_memory_mark();
+    search.gallery = bench_open(path, "network", SPF_ISA_BEST);
+    search_ours(&search, 0);
+    bench_table("Searching 1,000,000 people, without the network's run",
+                bench_text("Work | %s, flat | Spectroface | Ratio", faiss->version));
+    compare_search("One probe", &search, 1);
+    compare_search("A probe in a batch of 32", &search, BENCH_PROBES);
+    bench_once((bench_job){search_ours, &search, SEARCHES_FOR_MEMORY / BENCH_PROBES});
+    double ours = bench_memory_growth() / MILLION;
+    bench_row("Bytes a photo, with a full cache | %zu | %.0f | %.2fx", theirs, ours,
+              (double)theirs / ours);
+    spf_gallery_close(search.gallery);
+    free(search.templates.real);
+}
+
+void bench_million(void)
+{
+    if (!spf_network_ready() || bench_counts_cpu_time()) {
+        puts("\nA million people are skipped: they need the models and the wall clock.");
+        return;
+    }
+    grow("network", 0, MILLION);
+    start_table();
+    show_size("network", MILLION);
+    bench_script faiss;
+    if (bench_script_start(&faiss, "peers", "faiss")) {
+        spf_method *method;
+        BENCH_OK(spf_method_create(&method, "network", SPF_ISA_BEST));
+        compare_with_faiss(&faiss, method);
+        spf_method_free(method);
+        bench_script_stop(&faiss);
+    }
+    unlink(path);
 }

@@ -1,4 +1,4 @@
-/* Every method through the C API, on a gallery file of 40 people and one of 1,000. */
+/* Every method through the C API, on a gallery file of 1,000 people. */
 #include <unistd.h>
 
 #include "sections.h"
@@ -64,7 +64,6 @@ void bench_methods(void)
     for (size_t i = 0; spf_method_at(&info, i); i++) {
         if (info.detector == SPF_DETECTOR_NETWORK && !spf_network_ready())
             continue;
-        measure(info.name, 40);
         measure(info.name, 1000);
     }
 }

@@ -5,8 +5,8 @@
 #include "corpus.h"
 #include "peer.h"
 
-void bench_stages(void);
-void bench_recognition(void);
+void bench_network(void);
+void bench_elastic(void);
 void bench_detection(void);
 void bench_fitting(void);
 void bench_methods(void);
@@ -17,7 +17,7 @@ void bench_python(void);
 void bench_kernels(void);
 void bench_visits(void);
 void bench_spoofs(void);
-void bench_scan(void);
+void bench_million(void);
 void bench_accuracy(void);
 void bench_large(void);
 void bench_reproduce(void);
