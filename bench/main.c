@@ -16,6 +16,7 @@ static const struct section {
     {"commands", "commands as whole processes", bench_commands, false},
     {"threads", "two threads against one", bench_threads, false},
     {"watch", "frames a second", bench_watch, false},
+    {"serve", "the server under load", bench_serve, false},
     {"python", "the Python package beside C and face_recognition", bench_python, false},
     {"kernels", "the hottest loops against the machine's limits", bench_kernels, false},
     {"large", "galleries of 1,000 to 100,000 people", bench_large, false},

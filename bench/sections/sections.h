@@ -13,6 +13,7 @@ void bench_methods(void);
 void bench_commands(void);
 void bench_threads(void);
 void bench_watch(void);
+void bench_serve(void);
 void bench_python(void);
 void bench_kernels(void);
 void bench_visits(void);
