@@ -3,7 +3,7 @@ BUILD ?= build
 PACKAGES ?= $(BUILD)
 CONFIGURE = cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 
-.PHONY: all demo data test bench lint package clean
+.PHONY: all demo data test bench lint package wheel clean
 
 all:
 	@tools/packages.sh build networks
@@ -38,12 +38,22 @@ bench:
 
 lint:
 	@tools/packages.sh ci
-	tools/lint.sh
+	@tools/venv.sh $(BUILD)
+	$(BUILD)/venv/bin/ruff check
+	$(BUILD)/venv/bin/ruff format --check
+	$(BUILD)/venv/bin/mypy
+	tools/lint_pages.sh $(BUILD)
 	shellcheck .ci/run $$(git ls-files '*.sh')
+	tools/check_includes.py
+	tools/lint.sh
 
 package: all
 	@tools/packages.sh package
 	cpack --config $(BUILD)/CPackConfig.cmake -B $(PACKAGES)
+
+wheel:
+	@tools/packages.sh build networks
+	python3 -m pip wheel --no-deps --wheel-dir $(PACKAGES) --config-settings cmake.define.SPF_BUNDLE=ON .
 
 clean:
 	rm -rf $(BUILD)

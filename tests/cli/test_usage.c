@@ -35,7 +35,8 @@ static void each_option_is_in_help_man_page_completion_and_docs(void **state)
               SPF_BINARY_DIR, *name);
         shell(0,
               "tr -d '\\\\' < '%s/spectroface.1' > man; grep -qx '.SS %s' man\n"
-              "while read -r option; do for page in man '%s/docs/commands.md'; do\n"
+              "cat '%s'/docs/{commands,serve,attendance}.md > manual\n"
+              "while read -r option; do for page in man manual; do\n"
               "grep -qe \"$option\" \"$page\" || { echo \"$option is not in $page\"; exit 1; }\n"
               "done; done < options",
               SPF_BINARY_DIR, *name, SPF_SOURCE_DIR);
