@@ -27,7 +27,10 @@ packages_of() {
     networks) echo curl ca-certificates python3-pip ;;
     data) echo curl ca-certificates unzip ;;
     package) echo dpkg-dev file ;;
-    bench) echo python3-venv g++ libopencv-contrib-dev libopencv-objdetect-dev libopencv-imgcodecs-dev ;;
+    bench)
+        echo postgresql python3-venv g++ libopencv-contrib-dev libopencv-objdetect-dev \
+            libopencv-imgcodecs-dev
+        ;;
     ci)
         echo git clang clang-format clang-tidy libclang-rt-dev shellcheck libsimde-dev python3-venv
         command -v npm >/dev/null || echo npm

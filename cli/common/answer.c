@@ -74,5 +74,6 @@ void cli_decide(const spf_answer *answer)
         cli_say_yes();
     else if (answer->verdict == SPF_NEAREST)
         cli_warn("this method has no calibrated threshold, so it gives a score but never a match; "
-                 "\"spectroface methods\" shows which have one");
+                 "\"spectroface methods\" shows which have one, and "
+                 "\"spectroface models --calibrate\" fits a network's");
 }

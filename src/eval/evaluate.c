@@ -4,6 +4,7 @@
 #include "core/error.h"
 #include "core/parallel.h"
 #include "core/util.h"
+#include "eval/cache.h"
 #include "eval/custom.h"
 #include "eval/rates.h"
 #include "eval/run.h"
@@ -29,6 +30,7 @@ typedef struct job {
     const char *spec;
     const spf_custom_method *custom; /* in place of `spec` */
     spf_method *method; /* describes the report, and keeps any model loaded between runs */
+    spf_method *cached; /* NULL, or the method of every run */
     spf_report *report;
     spf_labels labels;
     spf_rule rule;
@@ -47,8 +49,9 @@ static spf_status perform_run(void *context, size_t index)
 {
     job *work = context;
     size_t number = work->done + index;
-    spf_method *method;
-    SPF_TRY(create_method(&method, work));
+    spf_method *method = work->cached ? spf_method_retain(work->cached) : NULL;
+    if (!method)
+        SPF_TRY(create_method(&method, work));
     return spf_run_perform(&work->runs[number], method, &work->rule, &work->labels, number,
                            &work->runtime);
 }
@@ -113,6 +116,8 @@ static spf_status fill_report(job *work, const spf_protocol *protocol)
     report->false_match = work->rule.false_match;
     report->seed = protocol->seed;
     report->protocol_hash = spf_labels_hash(&work->labels);
+    if (spf_method_can_cache(work->method))
+        SPF_TRY(spf_cached_method_create(&work->cached, work->method, protocol));
     SPF_TRY(perform_runs(work, protocol));
     SPF_TRY(gather(report, work->runs));
     return spf_report_measure(report, protocol);
@@ -147,6 +152,7 @@ static spf_status evaluate(spf_report **out, job work, const spf_protocol *proto
         free(work.runs[i].pairs);
     }
     free(work.runs);
+    spf_method_free(work.cached);
     spf_method_free(work.method);
     spf_labels_clear(&work.labels);
     if (status == SPF_OK)

@@ -135,6 +135,25 @@ static void it_says_when_it_cannot_run_or_is_stopped(void **state)
     assert_fails(spf_evaluate(&report, NULL, &protocol), SPF_ERR_CANCELLED, "stopped");
 }
 
+/* The network describes each face once for all runs. */
+static void cached_templates_give_the_scores_of_fresh_ones(void **state)
+{
+    (void)state;
+    test_use_models();
+    spf_protocol protocol = splits(1, 2);
+    spf_report *report;
+    assert_ok(spf_evaluate(&report, "network", &protocol));
+    assert_int_equal(report->trial_count, 2 * (ALL - PEOPLE));
+    for (size_t i = 0; i < report->trial_count; i += 5) {
+        const spf_trial *trial = &report->trials[i];
+        spf_answer answer;
+        assert_ok(spf_compare(&answer, "network", trial->best->face, trial->probe->face, NULL));
+        assert_that(answer.candidates[0].score == trial->score);
+        spf_answers_clear(&answer, 1);
+    }
+    spf_report_free(report);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -144,6 +163,7 @@ int main(void)
         cmocka_unit_test(a_probe_without_a_face_is_a_miss_and_a_repeated_photo_counts_once),
         cmocka_unit_test(ids_keep_namesakes_apart_and_a_name_alone_must_fit_one_person),
         cmocka_unit_test(it_says_when_it_cannot_run_or_is_stopped),
+        cmocka_unit_test(cached_templates_give_the_scores_of_fresh_ones),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
