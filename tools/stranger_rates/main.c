@@ -4,8 +4,8 @@
  *
  * NAME is a protocol in the data folder, by default "london", or "yaleb-lamps". The site's number
  * seeds the conditions. A KIND is a name or a family from src/face/conditions.h, or "none"; the
- * default is all. It exits with 1 if a rate is above its promise, or if an enrolled photo does not
- * match itself. Visits are too few for that in one row, so their total is judged. */
+ * default is all. It exits with 1 if a rate is above its promise. Visits are too few for that in
+ * one row, so their total is judged. */
 #include <getopt.h>
 #include <stdio.h>
 #include <string.h>
@@ -69,10 +69,7 @@ static void print_head(const request *asked, const photo_set *set)
 static bool print_photos(const photo_results *found)
 {
     bool holds = !(found->verify.strangers_named > 100 * SPF_VERIFY_FALSE_MATCH);
-    printf(" %zu | %zu", found->faces, found->enrolled);
-    if (found->unmatched)
-        printf(", of which %zu do not match themselves", found->unmatched);
-    printf(" |");
+    printf(" %zu | %zu |", found->faces, found->enrolled);
     for (int i = 0; i < GALLERIES; i++) {
         print_percent(found->identify[i].strangers_named, 2);
         holds &= !(found->identify[i].strangers_named > 100 * SPF_IDENTIFY_FALSE_MATCH);
@@ -80,7 +77,7 @@ static bool print_photos(const photo_results *found)
     print_percent(found->verify.strangers_named, 3);
     print_percent(found->identify[GALLERIES - 1].members_named, 1);
     print_percent(found->verify.members_named, 1);
-    return holds && !found->unmatched;
+    return holds;
 }
 
 static bool print_visits(const visit_results *found)

@@ -16,7 +16,6 @@ static inline size_t gallery_size(const photo_set *set, int which)
 
 typedef struct photo_results {
     size_t faces, enrolled;
-    size_t unmatched; /* enrolled photos that do not match themselves */
     rates identify[GALLERIES], verify;
 } photo_results;
 

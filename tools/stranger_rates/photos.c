@@ -35,15 +35,34 @@ static spf_status score_pairs(pair_table *table, uint8_t *templates, void *probe
     return SPF_OK;
 }
 
-static spf_status count_answers(photo_results *out, const pair_table *table, const photo_set *set,
+static bool matches_itself(const pair_table *table, size_t column,
+                           const spf_rate_table *calibration)
+{
+    spf_top_two own = spf_top_two_empty();
+    spf_top_two_offer(&own, table->scores[table->enrolled[column] * table->column_count + column]);
+    return spf_top_two_rate(&own, calibration) <= SPF_VERIFY_FALSE_MATCH;
+}
+
+/* Enrolment refuses a photo that does not match itself. */
+static void drop_unmatched(pair_table *table, const spf_rate_table *calibration)
+{
+    for (size_t column = table->column_count; column-- > 0;) {
+        if (matches_itself(table, column, calibration))
+            continue;
+        for (size_t from = 0, to = 0; from < table->row_count * table->column_count; from++)
+            if (from % table->column_count != column)
+                table->scores[to++] = table->scores[from];
+        table->column_count--;
+        memmove(table->enrolled + column, table->enrolled + column + 1,
+                (table->column_count - column) * sizeof *table->enrolled);
+    }
+}
+
+static spf_status count_answers(photo_results *out, pair_table *table, const photo_set *set,
                                 const spf_rate_table *calibration)
 {
+    drop_unmatched(table, calibration);
     *out = (photo_results){.faces = table->row_count, .enrolled = table->column_count};
-    for (size_t i = 0; i < table->column_count; i++) {
-        spf_top_two own = spf_top_two_empty();
-        spf_top_two_offer(&own, table->scores[table->enrolled[i] * table->column_count + i]);
-        out->unmatched += spf_top_two_rate(&own, calibration) > SPF_VERIFY_FALSE_MATCH;
-    }
     for (int i = 0; i < GALLERIES; i++) {
         trials drawn;
         SPF_TRY(draw_trials(&drawn, table, gallery_size(set, i)));

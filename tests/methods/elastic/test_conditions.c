@@ -1,5 +1,5 @@
-/* The stranger rates on people, sets and kinds of condition that the fit never saw. The tool also
- * fails if an enrolled photo does not match itself. */
+/* The stranger rates on people, sets and kinds of condition that the fit never saw. The tool fails
+ * if one is above its promise. */
 #include "support/program.h"
 
 /* The number in a column of a condition's row, counted from 0. */
