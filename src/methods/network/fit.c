@@ -8,6 +8,8 @@
  * with axes fitted to the other families, among the people of each site. So few pairs cannot show a
  * rate of 1 in 10,000. Each lead is therefore their median plus so many times its distance from
  * their 95th percentile, averaged over the hardest kinds. */
+#include "methods/network/fit.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -20,6 +22,7 @@
 #include "methods/network/network.h"
 
 enum { SITE_PEOPLE = 32, MOST_PEOPLE = 6 * SITE_PEOPLE, ROUND = 8, HARDEST_KINDS = 6 };
+enum { MOST_KINDS = 128 };
 
 /* For rates of 1, 0.1 and so on. A normal distribution would have 0.78, 1.41, 1.88 and 2.26 from
  * the second on. These are what `london`, whose people are more alike than most, needed in
@@ -42,7 +45,8 @@ typedef struct fit {
     const spf_embedder *embedder;
     const spf_face *faces[MOST_PEOPLE];
     size_t people, sites, kinds, size;
-    size_t start;      /* of the round of people being embedded */
+    size_t conditions[MOST_KINDS]; /* the number of each kind in face/conditions.h */
+    size_t start;                  /* of the round of people being embedded */
     float *directions; /* [people][kinds + 1][size]; the last kind is the clear portrait */
     spf_appearance *appearances; /* [people][kinds + 1] */
     spread *spreads;             /* [kinds] */
@@ -55,6 +59,11 @@ typedef struct fit {
 static size_t place_of(const fit *job, size_t person, size_t kind)
 {
     return person * (job->kinds + 1) + kind;
+}
+
+static const char *family_of(const fit *job, size_t kind)
+{
+    return spf_condition_family(job->conditions[kind]);
 }
 
 static float *direction_of(const fit *job, size_t person, size_t kind)
@@ -123,7 +132,8 @@ static spf_status embed_person(void *context, size_t index)
     SPF_TRY(spf_embedder_cut(portrait, &pose, job->embedder, job->faces[person]));
     for (size_t kind = 0; kind <= job->kinds; kind++) {
         if (kind < job->kinds)
-            SPF_TRY(draw_condition(drawn, clear, kind, person % job->sites, person));
+            SPF_TRY(
+                draw_condition(drawn, clear, job->conditions[kind], person % job->sites, person));
         SPF_TRY(spf_embedder_run(direction_of(job, person, kind),
                                  &job->appearances[place_of(job, person, kind)], job->embedder,
                                  kind < job->kinds ? drawn : portrait));
@@ -155,7 +165,7 @@ static void fit_axes(fit *job, const char *left_out)
     size_t count = 0;
     for (size_t kind = 0; kind < job->kinds; kind++)
         for (size_t site = 0; site < job->sites; site++)
-            if (strcmp(spf_condition_family(kind), left_out) != 0)
+            if (strcmp(family_of(job, kind), left_out) != 0)
                 measure_pull(job->pulls + count++ * job->size, job, site, kind);
     spf_axes_fit(&job->calibration, job->pulls, count);
 }
@@ -207,8 +217,8 @@ static spf_rate_table fit_table(fit *job)
     /* Until the leads are known, no pair is taken for obscured because its evidence is low. */
     job->calibration.table.leads[1] = -INFINITY;
     for (size_t kind = 0; kind < job->kinds; kind++) {
-        const char *family = spf_condition_family(kind);
-        if (kind == 0 || strcmp(family, spf_condition_family(kind - 1)) != 0)
+        const char *family = family_of(job, kind);
+        if (kind == 0 || strcmp(family, family_of(job, kind - 1)) != 0)
             fit_axes(job, family);
         job->spreads[kind] = measure_spread(job, kind);
     }
@@ -268,7 +278,7 @@ static spf_status run(spf_model_fit *out, fit *job, const spf_runtime *runtime)
 }
 
 static spf_status calibrate(spf_model_fit *out, spf_method *method, const spf_sample *samples,
-                            size_t count, const spf_runtime *runtime)
+                            size_t count, const char *unseen, const spf_runtime *runtime)
 {
     if (method->class != &spf_network_class)
         return SPF_FAIL(SPF_ERR_ARGUMENT, "%s has no model to calibrate", method->spec);
@@ -278,9 +288,13 @@ static spf_status calibrate(spf_model_fit *out, spf_method *method, const spf_sa
     if (!job)
         return SPF_FAIL_MEMORY();
     job->embedder = &state->embedder;
-    job->kinds = spf_condition_count();
+    for (size_t kind = 0; kind < spf_condition_count() && job->kinds < MOST_KINDS; kind++)
+        if (!strstr(unseen, spf_condition_family(kind)))
+            job->conditions[job->kinds++] = kind;
     job->size = state->embedder.dimensions;
-    spf_status status = choose_faces(job, samples, count);
+    spf_status status = job->kinds < HARDEST_KINDS
+                            ? SPF_FAIL(SPF_ERR_ARGUMENT, "too few conditions are left")
+                            : choose_faces(job, samples, count);
     if (status == SPF_OK)
         status = run(out, job, runtime);
     free(job->spreads);
@@ -291,15 +305,21 @@ static spf_status calibrate(spf_model_fit *out, spf_method *method, const spf_sa
     return status;
 }
 
-spf_status spf_model_calibrate(spf_model_fit *out, const char *spec, const spf_sample *samples,
-                               size_t count, const spf_runtime *runtime)
+spf_status spf_network_fit(spf_model_fit *out, const char *spec, const spf_sample *samples,
+                           size_t count, const char *unseen, const spf_runtime *runtime)
 {
     SPF_REQUIRE(out && (samples || count == 0));
     spf_runtime chosen = runtime ? *runtime : (spf_runtime){0};
     SPF_TRY(spf_runtime_check(&chosen));
     spf_method *method;
     SPF_TRY(spf_method_parse(&method, spec ? spec : spf_network_class.info.name, chosen.isa));
-    spf_status status = calibrate(out, method, samples, count, &chosen);
+    spf_status status = calibrate(out, method, samples, count, unseen, &chosen);
     spf_method_free(method);
     return status;
+}
+
+spf_status spf_model_calibrate(spf_model_fit *out, const char *spec, const spf_sample *samples,
+                               size_t count, const spf_runtime *runtime)
+{
+    return spf_network_fit(out, spec, samples, count, "", runtime);
 }
