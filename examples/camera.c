@@ -11,11 +11,12 @@
 
 enum { WIDTH = 640, HEIGHT = 480 };
 
-static spf_status wait_for_face(spf_faces *faces)
+static spf_status wait_for_face(spf_faces *faces, spf_detector detector)
 {
     static uint8_t pixels[WIDTH * HEIGHT];
     const spf_image frame = {pixels, WIDTH, HEIGHT, WIDTH, SPF_PIXEL_GREY};
     spf_find_options options = spf_find_defaults();
+    options.detector = detector;
     options.choice = SPF_FACE_LARGEST;
     options.second_try = false; /* the next frame is a better try */
     while (fread(pixels, sizeof pixels, 1, stdin) == 1) {
@@ -51,8 +52,11 @@ int main(int argc, char **argv)
     spf_gallery *gallery;
     spf_faces faces = {0};
     spf_status status = spf_gallery_open(&gallery, argv[1], &options);
+    spf_gallery_info info;
     if (status == SPF_OK)
-        status = wait_for_face(&faces);
+        status = spf_gallery_describe(&info, gallery);
+    if (status == SPF_OK)
+        status = wait_for_face(&faces, info.detector);
     if (status == SPF_OK)
         status = name ? spf_gallery_enroll(gallery, name, faces.items[0])
                       : identify(gallery, faces.items[0]);

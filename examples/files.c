@@ -8,10 +8,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static spf_status enroll_photo(spf_gallery *gallery, const spf_input *photo)
+static spf_status enroll_photo(spf_gallery *gallery, const spf_input *photo,
+                               spf_find_options options)
 {
-    spf_find_options options = spf_find_defaults();
     options.choice = SPF_FACE_DOMINANT;
+    options.upright = true;
     spf_faces faces;
     spf_status status = spf_faces_load(&faces, photo->path, photo->mask, &options);
     if (status == SPF_OK && faces.count == 0)
@@ -22,12 +23,12 @@ static spf_status enroll_photo(spf_gallery *gallery, const spf_input *photo)
     return status;
 }
 
-static spf_status enroll(spf_gallery *gallery, const char *people)
+static spf_status enroll(spf_gallery *gallery, const char *people, spf_find_options find)
 {
     spf_inputs inputs = {0};
     spf_status status = spf_inputs_add(&inputs, people);
     for (size_t i = 0; i < inputs.count; i++)
-        if (enroll_photo(gallery, &inputs.items[i]) != SPF_OK)
+        if (enroll_photo(gallery, &inputs.items[i], find) != SPF_OK)
             fprintf(stderr, "%s was not enrolled: %s\n", inputs.items[i].name, spf_last_error());
     spf_inputs_clear(&inputs);
     return status;
@@ -55,10 +56,10 @@ static spf_status print_names(spf_gallery *gallery, spf_faces faces)
     return status;
 }
 
-static spf_status identify(spf_gallery *gallery, const char *path)
+static spf_status identify(spf_gallery *gallery, const char *path, spf_find_options find)
 {
     spf_faces faces;
-    spf_status status = spf_faces_load(&faces, path, NULL, NULL);
+    spf_status status = spf_faces_load(&faces, path, NULL, &find);
     if (status == SPF_OK && faces.count == 0)
         puts("no face");
     else if (status == SPF_OK)
@@ -77,10 +78,15 @@ int main(int argc, char **argv)
     options.mode = SPF_OPEN_CREATE;
     spf_gallery *gallery;
     spf_status status = spf_gallery_open(&gallery, argv[1], &options);
+    spf_gallery_info info = {0};
     if (status == SPF_OK)
-        status = enroll(gallery, argv[2]);
+        status = spf_gallery_describe(&info, gallery);
+    spf_find_options find = spf_find_defaults();
+    find.detector = info.detector; /* the one that suits the gallery's method */
     if (status == SPF_OK)
-        status = identify(gallery, argv[3]);
+        status = enroll(gallery, argv[2], find);
+    if (status == SPF_OK)
+        status = identify(gallery, argv[3], find);
     if (status != SPF_OK)
         fprintf(stderr, "%s\n", spf_last_error());
     spf_gallery_close(gallery);
