@@ -90,8 +90,8 @@ static void strangers_come_from_a_folder_or_from_people_left_out(void **state)
     write_people("in", 6, 0, 1);
     write_people("door", 6, 1, 2);
     shell(0, "spectroface-synth others --cropped --first-person 50 --people 5\n"
-             "spectroface-synth crowd --first-person 60 --people 3");
-    shell(0, "spectroface eval --enroll in --probe door --strangers others --padding crowd "
+             "spectroface-synth padding --first-person 60 --people 3");
+    shell(0, "spectroface eval --enroll in --probe door --strangers others --padding padding "
              "--cropped --format jsonl");
     assert_that(row_number(0, "people") == 9 && row_number(0, "strangers") == 5);
     assert_that(row_number(0, "matched") > 0 && row_number(0, "strangers_named") < 0.5);
@@ -106,8 +106,9 @@ static void strangers_come_from_a_folder_or_from_people_left_out(void **state)
     assert_that(json_is_null(row_field(0, "false_match")) && row_number(1, "false_match") == 0.001);
 
     /* Under --cropped too, padding needs a face that can be detected. */
-    write_blank("crowd/wall/0.jpg");
-    shell(0, "spectroface eval --enroll in --probe door --padding crowd --cropped --format jsonl");
+    write_blank("padding/wall/0.jpg");
+    shell(0,
+          "spectroface eval --enroll in --probe door --padding padding --cropped --format jsonl");
     assert_that(row_number(0, "people") == 9);
 }
 

@@ -243,24 +243,24 @@ static void a_thousand_faces_are_the_limit(void **state)
 {
     (void)state;
     enum { TILE = 48, ACROSS = 40, DOWN = SPF_MAX_FACES / ACROSS };
-    spf_grey tile = room(TILE, TILE, &(spf_box){8, 10, 32, 32}, 1), crowd;
-    assert_ok(spf_grey_create(&crowd, ACROSS * TILE, (DOWN + 1) * TILE));
-    for (int y = 0; y < crowd.height; y++)
-        for (int x = 0; x < crowd.width; x += TILE)
-            memcpy(spf_grey_row(crowd, y) + x, spf_grey_row(tile, y % TILE), TILE);
+    spf_grey tile = room(TILE, TILE, &(spf_box){8, 10, 32, 32}, 1), tiled;
+    assert_ok(spf_grey_create(&tiled, ACROSS * TILE, (DOWN + 1) * TILE));
+    for (int y = 0; y < tiled.height; y++)
+        for (int x = 0; x < tiled.width; x += TILE)
+            memcpy(spf_grey_row(tiled, y) + x, spf_grey_row(tile, y % TILE), TILE);
 
     static spf_detection faces[SPF_MAX_FACES + 1];
     size_t count;
     spf_find_options options = spf_find_defaults();
     options.min_size = 24;
-    spf_image view = spf_grey_view(crowd);
+    spf_image view = spf_grey_view(tiled);
     assert_fails(spf_detect(faces, &count, SPF_COUNT(faces), &view, &options), SPF_ERR_LIMIT,
                  "more than 1000 faces");
     view.height -= TILE;
     assert_ok(spf_detect(faces, &count, SPF_COUNT(faces), &view, &options));
     assert_int_equal(count, SPF_MAX_FACES);
     free(tile.pixels);
-    free(crowd.pixels);
+    free(tiled.pixels);
 }
 
 static void wrong_arguments_are_refused(void **state)

@@ -1,4 +1,4 @@
-/* Registration, and the cutting of registered faces. */
+/* Alignment, and the cutting of aligned faces. */
 #include <spectroface/io.h>
 
 #include "face/align.h"
@@ -149,7 +149,7 @@ typedef struct tally {
     double growth;
 } tally;
 
-/* Starts again from the detector's box, turned 25 degrees away from the registered roll. */
+/* Starts again from the detector's box, turned 25 degrees away from the aligned roll. */
 static void tally_photo(tally *total, const char *path)
 {
     spf_photo photo;

@@ -134,11 +134,11 @@ static void too_many_faces(void **state)
     spf_synth_crop((spf_grey){pixels, TILE, TILE, SIDE}, 1, 0);
     for (int i = 0; i < SIDE * SIDE; i++)
         pixels[i] = pixels[i / SIDE % TILE * SIDE + i % TILE];
-    assert_ok(spf_image_save(test_scratch("crowd.pgm"), &(spf_image){pixels, SIDE, SIDE, SIDE, 0}));
+    assert_ok(spf_image_save(test_scratch("tiled.pgm"), &(spf_image){pixels, SIDE, SIDE, SIDE, 0}));
     spf_find_options options = spf_find_defaults();
     options.min_size = 30;
     spf_faces faces;
-    assert_fails(spf_faces_load(&faces, test_scratch("crowd.pgm"), NULL, &options), SPF_ERR_LIMIT,
+    assert_fails(spf_faces_load(&faces, test_scratch("tiled.pgm"), NULL, &options), SPF_ERR_LIMIT,
                  "1000 faces");
 }
 

@@ -7,14 +7,14 @@ enum { PEOPLE = 6, EACH = 2, PHOTOS = PEOPLE * EACH };
 
 static const char *const specs[] = {"vote", "spectroface"};
 
-typedef struct crowd {
+typedef struct data_set {
     spf_method *method;
     spf_roster roster;
     uint32_t person[PHOTOS], first[PEOPLE + 1];
     uint8_t *codes;
     spf_hit hits[PEOPLE];
     uint32_t votes[SPF_MAX_VOTERS];
-} crowd;
+} data_set;
 
 static spf_face *synthetic(uint32_t person, uint32_t photo)
 {
@@ -23,7 +23,7 @@ static spf_face *synthetic(uint32_t person, uint32_t photo)
     return face;
 }
 
-static void gather(crowd *out, const char *spec, spf_isa isa)
+static void make_set(data_set *out, const char *spec, spf_isa isa)
 {
     assert_ok(spf_method_create(&out->method, spec, isa));
     out->codes = spf_alloc(PHOTOS, out->method->code_size);
@@ -44,13 +44,13 @@ static void gather(crowd *out, const char *spec, spf_isa isa)
                                .codes = out->codes};
 }
 
-static void disperse(crowd *people)
+static void clear_set(data_set *people)
 {
     free(people->codes);
     spf_method_free(people->method);
 }
 
-static spf_query search(crowd *people, const void *probe, uint32_t skip_from, uint32_t skip_to)
+static spf_query search(data_set *people, const void *probe, uint32_t skip_from, uint32_t skip_to)
 {
     spf_query query = {.probe = probe,
                        .skip_from = skip_from,
@@ -65,8 +65,8 @@ static void skipped_photos_take_no_part(void **state)
 {
     (void)state;
     for (size_t i = 0; i < SPF_COUNT(specs); i++) {
-        crowd people;
-        gather(&people, specs[i], SPF_ISA_BEST);
+        data_set people;
+        make_set(&people, specs[i], SPF_ISA_BEST);
         const uint8_t *probe = people.codes + 7 * people.method->code_size;
         assert_int_equal(search(&people, probe, 0, 0).ranking.count, PEOPLE);
         assert_true(people.hits[0].person == 3 && people.hits[0].photo == 7);
@@ -75,7 +75,7 @@ static void skipped_photos_take_no_part(void **state)
         assert_int_equal(search(&people, probe, 6, 8).ranking.count, PEOPLE - 1);
         for (int k = 0; k < PEOPLE - 1; k++)
             assert_int_not_equal(people.hits[k].person, 3);
-        disperse(&people);
+        clear_set(&people);
     }
 }
 
@@ -85,8 +85,8 @@ static void candidates_are_ranked_by_votes_and_explained(void **state)
     (void)state;
     enum { FEATURE = 960, VOTERS = 5 };
     const uint32_t choices[VOTERS] = {4, 1, 1, 4, 2};
-    crowd people;
-    gather(&people, "vote:features=2+3+7+8+12", SPF_ISA_BEST);
+    data_set people;
+    make_set(&people, "vote:features=2+3+7+8+12", SPF_ISA_BEST);
     uint8_t probe[VOTERS * FEATURE];
     for (size_t i = 0; i < VOTERS; i++)
         memcpy(probe + i * FEATURE, people.codes + sizeof probe * choices[i] * EACH + i * FEATURE,
@@ -110,10 +110,10 @@ static void candidates_are_ranked_by_votes_and_explained(void **state)
     assert_string_equal(why.regions[3].label, "left half");
     assert_true(why.regions[3].x == 0 && 2 * why.regions[3].width == SPF_SYNTH_WIDTH);
     spf_face_free(face);
-    disperse(&people);
+    clear_set(&people);
 }
 
-static bool same_codes(const crowd *a, const crowd *b)
+static bool same_codes(const data_set *a, const data_set *b)
 {
     return a->method->code_size == b->method->code_size &&
            memcmp(a->codes, b->codes, PHOTOS * a->method->code_size) == 0;
@@ -135,21 +135,21 @@ static void every_option_matters_and_no_target_does(void **state)
                                           "vote:lbp-size=128,lbp-window=8",
                                           "vote:lbp-window=32x27",
                                           "vote:lbp-counts=plain"};
-    crowd usual, other;
-    gather(&usual, "vote", SPF_ISA_BEST);
+    data_set usual, other;
+    make_set(&usual, "vote", SPF_ISA_BEST);
     for (spf_isa isa = SPF_ISA_SCALAR; isa < SPF_ISA_COUNT; isa++) {
-        gather(&other, "vote", isa);
+        make_set(&other, "vote", isa);
         assert_true(same_codes(&usual, &other));
-        disperse(&other);
+        clear_set(&other);
     }
     for (size_t i = 0; i < SPF_COUNT(changed); i++) {
-        gather(&other, changed[i], SPF_ISA_BEST);
+        make_set(&other, changed[i], SPF_ISA_BEST);
         assert_false(same_codes(&usual, &other));
         search(&other, other.codes + 5 * other.method->code_size, 0, 0);
         assert_int_equal(other.hits[0].photo, 5);
-        disperse(&other);
+        clear_set(&other);
     }
-    disperse(&usual);
+    clear_set(&usual);
 }
 
 static spf_status list_picture(void *user, const char *series, int number, const spf_image *picture)
@@ -172,14 +172,14 @@ static void the_regions_are_illustrated(void **state)
 }
 
 typedef struct attempt {
-    crowd people;
+    data_set people;
     spf_face *face;
 } attempt;
 
 static spf_status describe_and_search(void *context)
 {
     attempt *work = context;
-    crowd *people = &work->people;
+    data_set *people = &work->people;
     spf_query query = {.probe = people->codes, .ranking = {people->hits, .capacity = PEOPLE}};
     spf_status status = spf_method_describe(people->codes, NULL, people->method, work->face);
     return status != SPF_OK ? status
@@ -193,12 +193,12 @@ static void failed_allocations_and_flat_faces_are_survived(void **state)
     const spf_image white = {(const uint8_t[]){255}, 1, 1, 1, SPF_PIXEL_GREY};
     for (size_t i = 0; i < 2 * SPF_COUNT(specs); i++) {
         attempt work;
-        gather(&work.people, specs[i / 2], SPF_ISA_BEST);
+        make_set(&work.people, specs[i / 2], SPF_ISA_BEST);
         assert_ok(spf_face_cut(&work.face, &white, i % 2 ? &white : NULL, NULL, NULL));
         test_each_allocation(describe_and_search, &work);
         assert_true(work.people.hits[0].photo == 0 && isfinite(work.people.hits[0].score));
         spf_face_free(work.face);
-        disperse(&work.people);
+        clear_set(&work.people);
     }
 }
 
