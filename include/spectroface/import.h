@@ -50,8 +50,9 @@ typedef struct spf_import_options {
     /* The callbacks may be NULL, and run on the calling thread. */
     /* Receives changes in the inputs' order, on loan, once they are on disk. */
     spf_status (*report)(void *user, const spf_change *changes, size_t count);
-    /* May `sync` remove this many people? Asked only if they are many: more than half of the
-     * gallery, or more than two and a tenth. Without the callback the answer is no. */
+    /* May `sync` remove this many people? Asked if they are more than half of the gallery, or
+     * more than two and a tenth, or if a list may stop within a line. Without the callback the
+     * answer is no. */
     bool (*confirm)(void *user, size_t removals, size_t people);
     /* For a NULL gallery: opens one, which stays the caller's, once a face is good enough. */
     spf_status (*create)(spf_gallery **out, void *user);

@@ -115,6 +115,9 @@ static void a_cut_off_roster_erases_nobody(void **state)
              "    if spectroface enroll g.db cut.csv --sync < /dev/null; then exit 1; fi\n"
              "done; spectroface list g.db | cmp - before");
     assert_has(printed.err, "leaves out 3 people");
+    shell(2, "head -6 staff.csv | sed '1s/$/,Team/; 2,$s/$/,Sales/' | head -c -3 |\n"
+             "    spectroface enroll g.db - --sync");
+    assert_has(printed.err, "leaves out 1 person");
     shell(2, "(head -6 staff.csv; echo 107,Nobody) | spectroface enroll g.db - --sync --yes");
     assert_has(printed.err, "nobody was removed, since some inputs failed");
     shell(0, "head -2 staff.csv | spectroface enroll g.db - --sync --yes");

@@ -107,8 +107,10 @@ static bool may_remove(const spf_import_job *job, size_t removals, size_t people
 {
     const spf_import_options *options = &job->options;
     bool many = 2 * removals > people || (removals > 2 && 10 * removals > people);
+    bool doubtful = removals > 0 && job->inputs->state && job->inputs->state->may_be_cut_off;
     return job->totals.failed == 0 &&
-           (!many || (options->confirm && options->confirm(options->user, removals, people)));
+           (!(many || doubtful) ||
+            (options->confirm && options->confirm(options->user, removals, people)));
 }
 
 static spf_status remove_person(spf_import_job *job, const spf_person *person)

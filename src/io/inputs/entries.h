@@ -29,6 +29,7 @@ struct spf_inputs_state {
     GPtrArray *headings;             /* owns each list's array */
     GStringChunk *texts;
     bool joined;
+    bool may_be_cut_off; /* a list stops, with no line end, in a cell that nothing checks */
 };
 
 /* Creates the state on first use. */

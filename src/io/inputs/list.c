@@ -166,6 +166,15 @@ static bool is_cut_off(const reader *self, const spf_row *row)
     return row->unfinished && self->layout.has_header && row->width < self->narrowest;
 }
 
+/* A cell that is used would show that it was cut short; any other cannot. */
+static bool ends_unchecked(const spf_layout *layout, const spf_row *row)
+{
+    bool used = false;
+    for (size_t i = 0; i < SPF_COUNT(layout->column); i++)
+        used |= layout->column[i] == row->width;
+    return row->unfinished && !used;
+}
+
 /* Why the row cannot name a person, for g_free(); NULL if it can. */
 static char *doubt_of(const reader *self, const spf_row *row, const char *name, const char *id)
 {
@@ -237,6 +246,7 @@ static spf_status read_row(void *user, const spf_row *row)
         return SPF_OK;
     SPF_TRY(check_row(layout, row));
     add_row(self, row);
+    spf_entries_state(self->inputs)->may_be_cut_off |= ends_unchecked(layout, row);
     self->narrowest = self->narrowest ? SPF_MIN(self->narrowest, row->width) : row->width;
     return SPF_OK;
 }
