@@ -109,7 +109,7 @@ static spf_status read_all(spf_model_file *out, int descriptor, const char *path
     if (about.st_size > SPF_MAX_MODEL_BYTES)
         return SPF_FAIL(SPF_ERR_LIMIT, "%s is larger than %d MiB", path, SPF_MAX_MODEL_BYTES >> 20);
     size_t size = (size_t)about.st_size;
-    out->bytes = spf_alloc(size + 1, 1);
+    out->bytes = malloc(size + 1);
     if (!out->bytes)
         return SPF_FAIL_MEMORY();
     ssize_t got = 1;

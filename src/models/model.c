@@ -9,6 +9,7 @@
 #include "core/error.h"
 #include "core/util.h"
 #include "models/catalogue.h"
+#include "models/rewrite.h"
 
 typedef struct entry {
     spf_model model;
@@ -46,10 +47,12 @@ static const spf_model *find_loaded(const char *path, const struct stat *file)
     return NULL;
 }
 
-static spf_status start_session(spf_model *model, const spf_model_file *file)
+static spf_status start_session(spf_model *model, spf_model_file *file, spf_model_role role)
 {
+    SPF_TRY(spf_model_rewrite(file));
     spf_onnx_shape in, out;
-    SPF_TRY(spf_onnx_open(&model->session, &in, &out, file->bytes, file->size));
+    SPF_TRY(spf_onnx_open(&model->session, &in, &out, file->bytes, file->size,
+                          role != SPF_MODEL_DETECTOR));
     if (in.rank != 4 || in.sizes[0] > 1 || in.sizes[1] != 3 || in.sizes[2] > SPF_MAX_SIDE ||
         in.sizes[3] > SPF_MAX_SIDE)
         return SPF_FAIL(SPF_ERR_FORMAT, "it does not take 1 x 3 x height x width floats");
@@ -71,7 +74,7 @@ static spf_status read_model(spf_model *model, spf_model_role role)
         role < SPF_MODEL_ROLES ? spf_catalogue_match(NULL, role, model->path, file.sha256) : SPF_OK;
     if (status == SPF_OK)
         status = spf_onnx_load(NULL, NULL);
-    if (status == SPF_OK && (status = start_session(model, &file)) == SPF_ERR_FORMAT)
+    if (status == SPF_OK && (status = start_session(model, &file, role)) == SPF_ERR_FORMAT)
         spf_error_set("%s is no usable model: %s", model->path, spf_last_error());
     free(file.bytes);
     return status;

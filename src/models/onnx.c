@@ -47,6 +47,9 @@ static void log_nothing(void *user, int severity, const char *category, const ch
 static spf_status start(const OrtApiBase *base, const char *path)
 {
     ort.api = base->GetApi(ORT_API_VERSION);
+    if (!ort.api)
+        return SPF_FAIL(SPF_ERR_NOT_FOUND, "%s is ONNX Runtime %s, which is too old", path,
+                        base->GetVersionString());
     snprintf(ort.path, sizeof ort.path, "%s", path);
     SPF_TRY(check(ort.api->CreateEnvWithCustomLogger(log_nothing, NULL, ORT_LOG_FATAL,
                                                      "spectroface", &ort.environment)));
@@ -122,12 +125,23 @@ static spf_status first_shape(spf_onnx_shape *out, const OrtSession *session,
     return status;
 }
 
+/* Passes over the graph that slow loading and gain nothing. On x86-64, the change to blocks of
+ * channels fuses activations too. */
+#ifdef __x86_64__
+#define IDLE_PASSES "ConstantSharing;CommonSubexpressionElimination;ConvActivationFusion"
+#else
+#define IDLE_PASSES "ConstantSharing;CommonSubexpressionElimination"
+#endif
+
 static spf_status create(spf_onnx_session *session, OrtSessionOptions *options, const void *bytes,
-                         size_t size)
+                         size_t size, bool one_size)
 {
     SPF_TRY(check(ort.api->SetIntraOpNumThreads(options, 1)));
+    SPF_TRY(check(ort.api->AddSessionConfigEntry(
+        options, "optimization.disable_specified_optimizers", IDLE_PASSES)));
     /* A pattern would be kept for every size of photo that was ever seen. */
-    SPF_TRY(check(ort.api->DisableMemPattern(options)));
+    if (!one_size)
+        SPF_TRY(check(ort.api->DisableMemPattern(options)));
     SPF_TRY(check(
         ort.api->CreateSessionFromArray(ort.environment, bytes, size, options, &session->handle)));
     SPF_TRY(check(
@@ -137,7 +151,7 @@ static spf_status create(spf_onnx_session *session, OrtSessionOptions *options, 
 }
 
 spf_status spf_onnx_open(spf_onnx_session **out, spf_onnx_shape *input, spf_onnx_shape *output,
-                         const void *bytes, size_t size)
+                         const void *bytes, size_t size, bool one_size)
 {
     *out = NULL;
     spf_onnx_session *session = calloc(1, sizeof *session);
@@ -146,7 +160,7 @@ spf_status spf_onnx_open(spf_onnx_session **out, spf_onnx_shape *input, spf_onnx
     OrtSessionOptions *options = NULL;
     spf_status status = check(ort.api->CreateSessionOptions(&options));
     if (status == SPF_OK)
-        status = create(session, options, bytes, size);
+        status = create(session, options, bytes, size, one_size);
     ort.api->ReleaseSessionOptions(options);
     if (status == SPF_OK)
         status = first_shape(input, session->handle, ort.api->SessionGetInputTypeInfo);

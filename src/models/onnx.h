@@ -15,9 +15,10 @@ typedef struct spf_onnx_shape {
 
 typedef struct spf_onnx_session spf_onnx_session;
 
-/* After spf_onnx_load(). Messages do not name the file. */
+/* After spf_onnx_load(). `one_size` says that all pictures will be of one size. Messages do not
+ * name the file. */
 spf_status spf_onnx_open(spf_onnx_session **out, spf_onnx_shape *input, spf_onnx_shape *output,
-                         const void *bytes, size_t size);
+                         const void *bytes, size_t size, bool one_size);
 void spf_onnx_close(spf_onnx_session *session);
 
 enum { SPF_MAX_OUTPUTS = 12 };

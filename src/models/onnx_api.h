@@ -1,4 +1,4 @@
-/* The part of ONNX Runtime's C API that is used, which is all in its version 1.
+/* The part of ONNX Runtime's C API that is used, which is all in its version 5.
  *
  * That API is one table of functions, to which releases only append. Debian 12 has no header for
  * it, and its makers' Python wheel has the library alone. Declaring the entries here lets any build
@@ -10,7 +10,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { ORT_API_VERSION = 1, ORT_FLOAT = 1, ORT_LOG_FATAL = 4 };
+enum { ORT_API_VERSION = 5, ORT_FLOAT = 1, ORT_LOG_FATAL = 4 };
 
 typedef struct OrtAllocator OrtAllocator;
 typedef struct OrtEnv OrtEnv;
@@ -75,6 +75,8 @@ typedef union OrtApi {
     ORT_ENTRY(98, void (*ReleaseTypeInfo)(OrtTypeInfo *type));
     ORT_ENTRY(99, void (*ReleaseTensorTypeAndShapeInfo)(OrtTensorInfo *tensor));
     ORT_ENTRY(100, void (*ReleaseSessionOptions)(OrtSessionOptions *options));
+    ORT_ENTRY(130, OrtStatus *(*AddSessionConfigEntry)(OrtSessionOptions *options, const char *key,
+        const char *value));
 } OrtApi;
 /* clang-format on */
 
