@@ -4,6 +4,7 @@
 
 #include "common/console.h"
 #include "common/help.h"
+#include "common/process.h"
 
 static const cli_command *find_command(const char *name)
 {
@@ -53,6 +54,7 @@ static bool asks_for_help(const char *word)
 
 int main(int argc, char **argv)
 {
+    cli_prepare_heap();
     json_set_alloc_funcs(g_malloc, g_free); /* so that building a row cannot fail */
     cli_given.arguments = g_strdupv(argv);  /* parsing reorders argv */
     if (argc < 2) {
@@ -73,7 +75,7 @@ int main(int argc, char **argv)
     if (!command)
         return refuse_command(name);
     if (!help)
-        return run_command(command, argc - 1, argv + 1);
+        cli_exit(run_command(command, argc - 1, argv + 1));
     cli_help_command(command);
     return cli_finish(SPF_OK, false);
 }
