@@ -83,10 +83,15 @@ static int ascending(const void *a, const void *b)
 
 void bench_race(bench_time *out, const bench_job *jobs, size_t count)
 {
-    g_assert(count <= MOST_JOBS);
+    bench_race_at_least(out, jobs, count, LEAST_ROUNDS);
+}
+
+void bench_race_at_least(bench_time *out, const bench_job *jobs, size_t count, size_t least_rounds)
+{
+    g_assert(count <= MOST_JOBS && least_rounds > 0 && least_rounds <= MOST_ROUNDS);
     double seconds[MOST_JOBS][MOST_ROUNDS], end = bench_now() + race_seconds;
     size_t rounds = 0;
-    for (; rounds < LEAST_ROUNDS || (rounds < MOST_ROUNDS && bench_now() < end); rounds++)
+    for (; rounds < least_rounds || (rounds < MOST_ROUNDS && bench_now() < end); rounds++)
         for (size_t i = 0; i < count; i++)
             seconds[i][rounds] = bench_once(jobs[i]).seconds;
     for (size_t i = 0; i < count; i++) {

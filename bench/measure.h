@@ -41,6 +41,7 @@ typedef struct bench_time {
 /* Times jobs against each other. They take turns, round by round, so that they share whatever else
  * the machine is doing. There are 3 to 31 rounds, as many as fit in about a quarter of a second. */
 void bench_race(bench_time *out, const bench_job *jobs, size_t count);
+void bench_race_at_least(bench_time *out, const bench_job *jobs, size_t count, size_t least_rounds);
 bench_time bench_repeat(bench_job job);
 
 /* One round, for work that is long or cannot be repeated. */

@@ -23,7 +23,7 @@ bool bench_script_start(bench_script *out, const char *environment, const char *
         return false;
     }
     int input, output;
-    const char *words[] = {out->python, "-B", out->path, NULL};
+    const char *words[] = {out->python, "-BWignore", out->path, NULL};
     BENCH_SYSTEM(g_spawn_async_with_pipes(NULL, (char **)words, NULL, G_SPAWN_DO_NOT_REAP_CHILD,
                                           NULL, NULL, &out->process, &input, &output, NULL, NULL));
     out->requests = fdopen(input, "w");
@@ -47,5 +47,5 @@ size_t bench_script_ask(const bench_script *script, const char *request)
 
 void bench_script_run(const bench_script *script, const char *request)
 {
-    bench_spawn((const char *[]){script->python, "-B", script->path, NULL}, request, 0);
+    bench_spawn((const char *[]){script->python, "-BWignore", script->path, NULL}, request, 0);
 }

@@ -20,8 +20,8 @@ class Dlib(Recogniser):
         with Image.open(path) as image:
             image.draft("RGB", (image.width // shrink, image.height // shrink))
             photo = np.array(image.convert("RGB"))
-        # Doubling the photo finds faces from 40 pixels, which is not asked of a large one.
-        doublings = int(photo.shape[1] * shrink < 2000)
+        # Doubling the photo finds faces from 40 pixels, which is not asked of a shrunk one.
+        doublings = int(shrink == 1)
         shapes = (self.landmarks(photo, box) for box in self.detector(photo, doublings))
         return [np.array(self.recogniser.compute_face_descriptor(photo, s)) for s in shapes]
 

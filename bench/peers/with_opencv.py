@@ -3,9 +3,13 @@
 import cv2
 from peer import LEAST_SCORE, OVERLAP, Array, Recogniser, serve
 
+SHRINKING = {1: cv2.IMREAD_COLOR, 2: cv2.IMREAD_REDUCED_COLOR_2, 4: cv2.IMREAD_REDUCED_COLOR_4}
+
 
 def read(path: str, shrink: int) -> Array:
-    photo: Array = cv2.imread(path, {1: cv2.IMREAD_COLOR, 4: cv2.IMREAD_REDUCED_COLOR_4}[shrink])
+    photo: Array | None = cv2.imread(path, SHRINKING[shrink])
+    if photo is None:
+        raise OSError(f"cannot read {path}")
     return photo
 
 

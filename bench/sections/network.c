@@ -8,7 +8,7 @@
 #include "script.h"
 #include "sections.h"
 
-enum { PEOPLE = 32, MOST_PEERS = 3, MOST_PHOTOS = 8 };
+enum { PEOPLE = 32, MOST_PEERS = 3, MOST_PHOTOS = 8, ROUNDS = 9 };
 
 static const char *const gallery_path = "network-peers.db";
 
@@ -123,7 +123,7 @@ static void show_row(contest *all, const photos *set, void (*work)(void *, size_
         *s = (side){s->script, s->gallery, .photos = set};
         jobs[i] = (bench_job){work, s, items};
     }
-    bench_race(times, jobs, all->count);
+    bench_race_at_least(times, jobs, all->count, photos_an_item > 1 ? 3 : ROUNDS);
     const char *row = set->name;
     for (size_t i = 0; i < all->count; i++) {
         times[i].seconds /= (double)photos_an_item;
@@ -151,12 +151,15 @@ static void show_rows(contest *all)
     photos small = {"250 x 250", MOST_PHOTOS, .shrink = 1}, webcam = webcam_photos();
     for (size_t i = 0; i < small.count; i++)
         small.paths[i] = bench_portrait(PEOPLE + i);
+    photos halved = webcam;
+    halved.name = "The same, peers at half the size";
+    halved.shrink = 2;
     const photos sets[] = {
         small,
         webcam,
+        halved,
         {"Group, 1000 x 750", 2, 1, {bench_group_photo(0), bench_group_photo(BENCH_GROUP)}},
-        {"12 megapixels", 1, 1, {bench_phone_photo()}},
-        {"The same, peers told to shrink it", 1, 4, {bench_phone_photo()}}};
+        {"12 megapixels, peers at a quarter of the size", 1, 4, {bench_phone_photo()}}};
     for (size_t i = 0; i < SPF_COUNT(sets); i++)
         show_row(all, &sets[i], name_faces, sets[i].count, 1);
     spf_gallery_close(all->sides[0].gallery);
@@ -180,6 +183,7 @@ void bench_network(void)
     }
     static const char *const peers[MOST_PEERS][2] = {
         {"peers", "opencv"}, {"peers", "onnxruntime"}, {"face_recognition", "dlib"}};
+    BENCH_SYSTEM(setenv("OPENCV_LOG_LEVEL", "ERROR", true) == 0);
     tell_model("BENCH_DETECTOR", SPF_MODEL_DETECTOR);
     tell_model("BENCH_RECOGNISER", SPF_MODEL_RECOGNISER);
     contest all = {.count = 1};
