@@ -18,14 +18,14 @@ typedef struct checking {
 } checking;
 
 static spf_status note_member(void *context, const spf_person_row *person, spf_photo_row photo,
-                              spf_span source)
+                              spf_photo_records records)
 {
     checking *job = context;
     job->people += person->about.person != job->last_person;
     job->last_person = person->about.person;
     if (person->damaged)
         return SPF_NAME_DAMAGED(job->transaction, person->about.person, photo.id);
-    if (photo.id && !source.data)
+    if (photo.id && !records.source.data)
         return SPF_DAMAGED(
             job->transaction,
             "the source of photo %lld is altered; remove the photo and enrol it again",

@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "core/util.h"
+#include "gallery/details.h"
 
 enum { TEXT_BLOCK = 32 << 10, SPARE = 16 };
 
@@ -13,7 +14,8 @@ struct spf_text_block {
     char bytes[TEXT_BLOCK];
 };
 
-spf_status spf_entries_create(spf_entries **out, spf_method *method, size_t people, size_t photos)
+spf_status spf_entries_create(spf_entries **out, spf_method *method, size_t people, size_t photos,
+                              bool all_details)
 {
     spf_entries *entries = *out = calloc(1, sizeof *entries);
     if (!entries)
@@ -22,6 +24,7 @@ spf_status spf_entries_create(spf_entries **out, spf_method *method, size_t peop
     photos += photos / 2 + SPARE;
     entries->holders = 1;
     entries->index.method = spf_method_retain(method);
+    entries->index.read_details = all_details ? NULL : spf_read_details;
     entries->numbers = spf_alloc(people, sizeof *entries->numbers);
     entries->names = spf_alloc(people, sizeof *entries->names);
     entries->photo_ids = spf_alloc(photos, sizeof *entries->photo_ids);
@@ -90,18 +93,15 @@ spf_status spf_entries_add_person(spf_entries *entries, spf_roster *roster, int6
     return SPF_OK;
 }
 
-void spf_entries_add_photo(spf_entries *entries, spf_roster *roster, int64_t id, const void *code)
+void spf_entries_add_photo(spf_entries *entries, spf_roster *roster, int64_t id, const void *code,
+                           const void *detail)
 {
     spf_index *index = &entries->index;
-    size_t photo = roster->photos++, size = index->method->code_size;
+    size_t photo = roster->photos++;
     entries->photo_ids[photo] = (uint32_t)id;
     index->person[photo] = (uint32_t)roster->people - 1;
     index->first[roster->people] = (uint32_t)roster->photos;
-    if (code)
-        memcpy(index->codes + photo * size, code, size);
-    /* A snapshot that could not be finished may have left one. */
-    if (index->details && index->details[photo])
-        free(atomic_exchange(&index->details[photo], NULL));
+    spf_index_set(index, photo, code, detail);
 }
 
 spf_status spf_entries_add_all(spf_entries *entries, spf_roster *roster, const spf_entries *other,
@@ -116,7 +116,8 @@ spf_status spf_entries_add_all(spf_entries *entries, spf_roster *roster, const s
                                        name + strlen(name) + 1));
         for (size_t photo = others->first[person]; photo < others->first[person + 1]; photo++)
             spf_entries_add_photo(entries, roster, other->photo_ids[photo],
-                                  others->codes + photo * size);
+                                  others->codes + photo * size,
+                                  spf_index_detail(&other->index, photo));
     }
     return SPF_OK;
 }

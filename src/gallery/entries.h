@@ -17,8 +17,10 @@ typedef struct spf_entries {
     struct spf_text_block *text;
 } spf_entries;
 
-/* With room for that many and half as many again. It retains the method, whose sizes are final. */
-spf_status spf_entries_create(spf_entries **out, spf_method *method, size_t people, size_t photos);
+/* With room for that many and half as many again. It retains the method, whose sizes are final.
+ * Without `all_details`, searches read details from the gallery. */
+spf_status spf_entries_create(spf_entries **out, spf_method *method, size_t people, size_t photos,
+                              bool all_details);
 void spf_entries_release(spf_entries *entries);
 
 /* The roster of none of them. */
@@ -27,11 +29,12 @@ spf_roster spf_entries_empty_roster(const spf_entries *entries);
 bool spf_entries_have_room(const spf_entries *entries, const spf_roster *roster, size_t people,
                            size_t photos);
 
-/* These append after what `roster` has, and count it there. A person must get a photo. `code` may
- * be NULL, to be written later. */
+/* These append after what `roster` has, and count it there. A person must get a photo. `code` and
+ * `detail` are as for spf_index_set(). */
 spf_status spf_entries_add_person(spf_entries *entries, spf_roster *roster, int64_t number,
                                   const char *name, const char *id);
-void spf_entries_add_photo(spf_entries *entries, spf_roster *roster, int64_t id, const void *code);
+void spf_entries_add_photo(spf_entries *entries, spf_roster *roster, int64_t id, const void *code,
+                           const void *detail);
 
 /* Appends the people of another roster who are not removed. */
 spf_status spf_entries_add_all(spf_entries *entries, spf_roster *roster, const spf_entries *other,

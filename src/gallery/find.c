@@ -79,9 +79,9 @@ typedef struct suggestion {
 
 /* A first or last name alone counts as one mistake. */
 static spf_status consider(void *context, const spf_person_row *person, spf_photo_row photo,
-                           spf_span source)
+                           spf_photo_records records)
 {
-    (void)photo, (void)source;
+    (void)photo, (void)records;
     suggestion *best = context;
     const char *name = person->about.name;
     size_t distance = 1 + edit_distance(best->wanted, name, true);

@@ -27,9 +27,9 @@ static void *append(listing *list, size_t size)
 }
 
 static spf_status take_person(void *context, const spf_person_row *person, spf_photo_row photo,
-                              spf_span source)
+                              spf_photo_records records)
 {
-    (void)source;
+    (void)records;
     listing *list = context;
     spf_person *last = list->count ? (spf_person *)list->items + list->count - 1 : NULL;
     if (person->damaged)
@@ -45,7 +45,7 @@ static spf_status take_person(void *context, const spf_person_row *person, spf_p
 
 /* A damaged source is left empty: it identifies nobody. */
 static spf_status take_photo(void *context, const spf_person_row *person, spf_photo_row photo,
-                             spf_span source)
+                             spf_photo_records records)
 {
     listing *list = context;
     if (!photo.id)
@@ -59,7 +59,7 @@ static spf_status take_photo(void *context, const spf_person_row *person, spf_ph
     info->person = photo.person;
     spf_span_to_text(info->name, sizeof info->name, spf_text_span(person->about.name));
     spf_span_to_text(info->id, sizeof info->id, spf_text_span(person->about.id));
-    spf_span_to_text(info->source, sizeof info->source, source);
+    spf_span_to_text(info->source, sizeof info->source, records.source);
     return SPF_OK;
 }
 

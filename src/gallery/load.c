@@ -1,5 +1,5 @@
-/* Codes are read at once, and details as searches ask for them. Whatever is missing, out of date,
- * damaged or another method's is derived from the faces instead.
+/* Codes are read at once, and details as searches ask for them, but see wants_all_details().
+ * Whatever is missing, out of date, damaged or another method's is derived from the faces instead.
  *
  * After a change, whoever it touched is marked as removed and, unless they are gone, appended anew.
  * The entries are copied only when they are full, or when a fifth of them is removed. */
@@ -25,8 +25,22 @@ typedef struct loading {
     spf_stored_faces faces;
 } loading;
 
+/* Asking a server for details would cost every search further round trips, so small ones are held.
+ */
+static bool wants_all_details(const loading *job)
+{
+    enum { SMALL_DETAIL = 256 };
+    size_t size = job->method->detail_size;
+    return job->transaction->connection->backend->remote && size > 0 && size <= SMALL_DETAIL;
+}
+
+static bool has_size(spf_span record, size_t size)
+{
+    return record.data && record.size == size;
+}
+
 static spf_status add_member(void *context, const spf_person_row *person, spf_photo_row photo,
-                             spf_span code)
+                             spf_photo_records records)
 {
     loading *job = context;
     spf_snapshot *snapshot = job->snapshot;
@@ -43,19 +57,22 @@ static spf_status add_member(void *context, const spf_person_row *person, spf_ph
     if (is_new)
         SPF_TRY(spf_entries_add_person(snapshot->entries, &snapshot->roster, person->about.person,
                                        person->about.name, person->about.id));
-    bool usable = job->stamp && code.data && code.size == snapshot->method->code_size;
+    bool usable =
+        job->stamp && has_size(records.code, snapshot->method->code_size) &&
+        (!wants_all_details(job) || has_size(records.detail, snapshot->method->detail_size));
     if (!usable)
         SPF_TRY(spf_numbers_add(&job->missing, (int64_t)snapshot->roster.photos));
     spf_entries_add_photo(snapshot->entries, &snapshot->roster, photo.id,
-                          usable ? code.data : NULL);
+                          usable ? records.code.data : NULL, usable ? records.detail.data : NULL);
     snapshot->photos++;
     return SPF_OK;
 }
 
 static spf_status add_people(loading *job, int64_t from, int64_t to)
 {
-    return spf_store_people(job->transaction, from, to,
-                            (spf_record_key){SPF_RECORD_CODE, 0, job->stamp}, add_member, job);
+    spf_record_kind kind = wants_all_details(job) ? SPF_RECORD_DETAIL : SPF_RECORD_CODE;
+    return spf_store_people(job->transaction, from, to, (spf_record_key){kind, 0, job->stamp},
+                            add_member, job);
 }
 
 static void point_at_faces(loading *job)
@@ -74,12 +91,11 @@ static spf_status describe_missing(void *context, size_t index)
 }
 
 /* Moves the people who are not removed to new entries, which have room for so many in all. */
-static spf_status move_to_new_entries(spf_snapshot *snapshot, spf_method *method, size_t people,
-                                      size_t photos)
+static spf_status move_to_new_entries(loading *job, spf_method *method, size_t people)
 {
+    spf_snapshot *snapshot = job->snapshot;
     spf_entries *entries;
-    SPF_TRY(spf_entries_create(&entries, method, people, photos));
-    entries->index.read_details = spf_read_details;
+    SPF_TRY(spf_entries_create(&entries, method, people, job->photos, wants_all_details(job)));
     spf_roster roster = spf_entries_empty_roster(entries);
     spf_status status = spf_entries_add_all(entries, &roster, snapshot->entries, &snapshot->roster);
     spf_entries_release(snapshot->entries);
@@ -111,16 +127,11 @@ static spf_status load_everybody(loading *job)
         job->stamp = 0;
     else
         SPF_TRY(status);
-    SPF_TRY(move_to_new_entries(job->snapshot, job->method, job->people, job->photos));
+    SPF_TRY(move_to_new_entries(job, job->method, job->people));
     SPF_TRY(add_people(job, 1, INT64_MAX));
     if (job->people_seen != job->people || job->snapshot->photos != job->photos)
         return SPF_LISTS_DISAGREE(job->transaction);
     return job->method->class->fit && !job->stamp && job->photos > 0 ? fit_in_memory(job) : SPF_OK;
-}
-
-static int compare_numbers(const void *a, const void *b)
-{
-    return SPF_ORDER(*(const int64_t *)a, *(const int64_t *)b);
 }
 
 static void mark_removed(spf_snapshot *snapshot, const spf_numbers *touched)
@@ -130,7 +141,7 @@ static void mark_removed(spf_snapshot *snapshot, const spf_numbers *touched)
     for (size_t person = 0; person < roster->people; person++) {
         int64_t number = roster->numbers[person];
         if (number < lowest || number > highest || spf_roster_removed(roster, person) ||
-            !bsearch(&number, touched->items, touched->count, sizeof number, compare_numbers))
+            !bsearch(&number, touched->items, touched->count, sizeof number, spf_numbers_order))
             continue;
         snapshot->removed[person / 64] |= (uint64_t)1 << person % 64;
         snapshot->photos -= roster->first[person + 1] - roster->first[person];
@@ -169,8 +180,8 @@ static spf_status load_changes(loading *job, const spf_snapshot *earlier)
     SPF_TRY(inherit(job, earlier));
     if (!spf_entries_have_room(snapshot->entries, roster, count, job->photos - snapshot->photos) ||
         roster->photos - snapshot->photos > snapshot->photos / 4 + 64)
-        SPF_TRY(move_to_new_entries(snapshot, snapshot->entries->index.method,
-                                    roster->people - roster->removed_count + count, job->photos));
+        SPF_TRY(move_to_new_entries(job, snapshot->entries->index.method,
+                                    roster->people - roster->removed_count + count));
     for (size_t from = 0, to = 0; from < count; from = ++to) {
         while (to + 1 < count && touched[to + 1] == touched[to] + 1)
             to++;

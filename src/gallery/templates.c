@@ -64,9 +64,9 @@ typedef struct derivation {
 } derivation;
 
 static spf_status list_photo(void *context, const spf_person_row *person, spf_photo_row photo,
-                             spf_span source)
+                             spf_photo_records records)
 {
-    (void)source;
+    (void)records;
     derivation *job = context;
     if (!photo.id)
         return SPF_OK;

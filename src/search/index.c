@@ -14,9 +14,9 @@ enum { DETAIL_BYTES_KEPT = 64 << 20 };
 static void *claim_room(spf_index *index)
 {
     size_t size = index->method->detail_size;
-    if (index->read_details && index->details_kept >= DETAIL_BYTES_KEPT / size)
+    if (index->cached >= DETAIL_BYTES_KEPT / size)
         return NULL;
-    index->details_kept++;
+    index->cached++;
     return spf_alloc(1, size);
 }
 
@@ -25,7 +25,7 @@ static void *claim_room(spf_index *index)
 static const void *keep(spf_index *index, size_t photo, void *detail)
 {
     void *earlier = NULL;
-    if (atomic_compare_exchange_strong(&index->details[photo], &earlier, detail))
+    if (atomic_compare_exchange_strong(&index->cache[photo], &earlier, detail))
         return detail;
     free(detail);
     return earlier;
@@ -44,7 +44,7 @@ static spf_status fetch(const void **details, uint8_t *scratch, const spf_roster
     size_t missed = 0;
     for (size_t i = 0; i < count; i++) {
         uint32_t photo = roster->offset + photos[i];
-        details[i] = index->details[photo];
+        details[i] = index->cache ? index->cache[photo] : spf_index_detail(index, photo);
         if (details[i])
             continue;
         void *room = claim_room(index);
@@ -64,12 +64,16 @@ static spf_status fetch(const void **details, uint8_t *scratch, const spf_roster
 
 spf_status spf_index_allocate(spf_index *index, size_t people, size_t photos)
 {
-    bool has_details = index->method->detail_size > 0;
+    size_t detail_size = index->method->detail_size;
     index->person = spf_alloc(photos, sizeof *index->person);
     index->first = spf_zalloc(people + 1, sizeof *index->first);
     index->codes = spf_alloc(photos, index->method->code_size);
-    index->details = has_details ? spf_zalloc(photos, sizeof *index->details) : NULL;
-    if (!index->person || !index->first || !index->codes || (has_details && !index->details))
+    if (detail_size && index->read_details)
+        index->cache = spf_zalloc(photos, sizeof *index->cache);
+    else if (detail_size)
+        index->details = spf_alloc(photos, detail_size);
+    if (!index->person || !index->first || !index->codes ||
+        (detail_size && !index->cache && !index->details))
         return SPF_FAIL_MEMORY();
     index->roster = (spf_roster){people,       photos, index->person,   index->first,
                                  index->codes, fetch,  .context = index};
@@ -86,18 +90,31 @@ spf_status spf_index_reserve(spf_index *index, const spf_face_source *faces)
     return SPF_OK;
 }
 
+void spf_index_set(spf_index *index, size_t photo, const void *code, const void *detail)
+{
+    const spf_method *method = index->method;
+    if (code)
+        memcpy(index->codes + photo * method->code_size, code, method->code_size);
+    if (detail && index->details)
+        memcpy(spf_index_detail(index, photo), detail, method->detail_size);
+    /* A snapshot that could not be finished may have left another photo's. */
+    if (index->cache && index->cache[photo])
+        free(atomic_exchange(&index->cache[photo], NULL));
+}
+
 spf_status spf_index_describe(spf_index *index, const spf_face_source *faces, size_t photo)
 {
     const spf_method *method = index->method;
-    void *kept = method->detail_size ? claim_room(index) : NULL;
-    void *detail = kept || !index->read_details ? kept : spf_alloc(1, method->detail_size);
-    if (method->detail_size && !detail)
+    void *kept = index->cache ? claim_room(index) : NULL;
+    void *detail = kept || !index->cache ? kept : spf_alloc(1, method->detail_size);
+    if (index->cache && !detail)
         return SPF_FAIL_MEMORY();
     spf_face *face = NULL;
     spf_status status = faces->read(&face, faces->context, photo);
     if (status == SPF_OK)
         status =
-            spf_method_describe(index->codes + photo * method->code_size, detail, method, face);
+            spf_method_describe(index->codes + photo * method->code_size,
+                                detail ? detail : spf_index_detail(index, photo), method, face);
     spf_face_free(face);
     if (status == SPF_OK && kept)
         keep(index, photo, kept);
@@ -128,8 +145,9 @@ spf_status spf_index_derive(spf_index *index, const spf_face_source *faces,
 
 void spf_index_clear(spf_index *index)
 {
-    for (size_t photo = 0; index->details && photo < index->roster.photos; photo++)
-        free(index->details[photo]);
+    for (size_t photo = 0; index->cache && photo < index->roster.photos; photo++)
+        free(index->cache[photo]);
+    free(index->cache);
     free(index->details);
     free(index->codes);
     free(index->first);

@@ -11,22 +11,31 @@ typedef struct spf_index {
     uint32_t *person, *first;
     uint8_t *codes;
 
-    /* Details are kept as they come by, and never dropped, so readers need no lock. NULL for a
-     * method that has none. */
-    _Atomic(void *) *details;
-    atomic_size_t details_kept;
+    uint8_t *details; /* of all photos, unless there is a `read_details` */
 
-    /* Optional. With it, only a fixed amount of details is kept, and this writes the others. It is
-     * given the roster's `reader`. */
+    /* Optional; set it before allocating. It writes details on demand, given the roster's `reader`.
+     */
     spf_status (*read_details)(uint8_t *const *out, void *reader, const uint32_t *photos,
                                size_t count);
+    /* Those are cached up to a fixed amount, and never dropped, so readers need no lock. */
+    _Atomic(void *) *cache; /* [photos] */
+    atomic_size_t cached;
 } spf_index;
+
+/* A photo's place in `details`, or NULL if details are read on demand. */
+static inline uint8_t *spf_index_detail(const spf_index *index, size_t photo)
+{
+    return index->details ? index->details + photo * index->method->detail_size : NULL;
+}
 
 /* Makes room for so many, whom the roster then counts. The method's sizes must be final. */
 spf_status spf_index_allocate(spf_index *index, size_t people, size_t photos);
 
 /* The same for the faces, and notes whose they are. */
 spf_status spf_index_reserve(spf_index *index, const spf_face_source *faces);
+
+/* Stores a photo's code and detail, either of which may be NULL, to be written later. */
+void spf_index_set(spf_index *index, size_t photo, const void *code, const void *detail);
 
 /* Writes one photo's template. Different photos may be written on different threads. */
 spf_status spf_index_describe(spf_index *index, const spf_face_source *faces, size_t photo);

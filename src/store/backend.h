@@ -64,12 +64,14 @@ typedef struct spf_connection {
     spf_location *location;
     int format; /* set by `begin` */
     bool again; /* the transaction failed for a passing reason, and changed nothing */
+    bool away;  /* it failed because the server cannot be reached */
     struct spf_connection *next_idle;
 } spf_connection;
 
 struct spf_backend {
     size_t size; /* of a connection, which starts as zero but for its first two fields */
     size_t most_connections; /* that one handle opens */
+    bool remote;             /* each question to it is a round trip */
 
     /* Connects if need be. `end` follows whatever the outcome. */
     spf_status (*begin)(spf_connection *connection, spf_access access);

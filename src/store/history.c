@@ -87,15 +87,10 @@ static spf_status take_change(void *context, int64_t sequence, spf_span bytes)
     return SPF_OK;
 }
 
-static int ascending(const void *a, const void *b)
-{
-    return SPF_ORDER(*(const int64_t *)a, *(const int64_t *)b);
-}
-
 static void sort_distinct(spf_numbers *list)
 {
     size_t kept = 0;
-    qsort(list->items, list->count, sizeof *list->items, ascending);
+    qsort(list->items, list->count, sizeof *list->items, spf_numbers_order);
     for (size_t i = 0; i < list->count; i++)
         if (kept == 0 || list->items[i] != list->items[kept - 1])
             list->items[kept++] = list->items[i];

@@ -101,30 +101,48 @@ static spf_status read_photo(spf_photo_row *out, const spf_transaction *transact
     return SPF_OK;
 }
 
-#define PEOPLE_WITH(table)                                                                         \
-    "SELECT " PERSON_COLUMNS ", " PHOTO_COLUMNS ", x.checksum, x.data FROM " PEOPLE                \
-    " LEFT JOIN photo ON photo.person = person.id LEFT JOIN " table " x ON x.id = photo.id"        \
+#define PEOPLE_WITH(columns, joins)                                                                \
+    "SELECT " PERSON_COLUMNS ", " PHOTO_COLUMNS columns " FROM " PEOPLE                            \
+    " LEFT JOIN photo ON photo.person = person.id" joins                                           \
     " WHERE person.id BETWEEN $1 AND $2 ORDER BY person.id, photo.id"
+#define COLUMNS(table) ", " table ".checksum, " table ".data"
+#define JOIN(table) " LEFT JOIN " table " ON " table ".id = photo.id"
+
+static const char *const people_with[] = {
+    [SPF_RECORD_SOURCE] = PEOPLE_WITH(COLUMNS("source"), JOIN("source")),
+    [SPF_RECORD_CODE] = PEOPLE_WITH(COLUMNS("code"), JOIN("code")),
+    [SPF_RECORD_DETAIL] =
+        PEOPLE_WITH(COLUMNS("code") COLUMNS("detail"), JOIN("code") JOIN("detail"))};
+
+static spf_status read_records(spf_photo_records *out, const spf_transaction *transaction,
+                               spf_record_key key)
+{
+    *out = (spf_photo_records){0};
+    if (key.kind == SPF_RECORD_SOURCE)
+        return spf_sql_record(&out->source, transaction, AFTER_PHOTO, key);
+    if (key.kind == SPF_RECORD_DETAIL)
+        SPF_TRY(spf_sql_record(&out->detail, transaction, AFTER_PHOTO + 2, key));
+    key.kind = SPF_RECORD_CODE;
+    return spf_sql_record(&out->code, transaction, AFTER_PHOTO, key);
+}
 
 spf_status spf_store_people(spf_transaction *transaction, int64_t from, int64_t to,
                             spf_record_key extra, spf_member_fn *receive, void *context)
 {
     bool row;
-    SPF_TRY(spf_sql(&row, transaction,
-                    extra.kind == SPF_RECORD_CODE ? PEOPLE_WITH("code") : PEOPLE_WITH("source"),
-                    "ii", from, to));
+    SPF_TRY(spf_sql(&row, transaction, people_with[extra.kind], "ii", from, to));
     spf_person_row person = {0};
     while (row) {
         spf_photo_row photo;
-        spf_span bytes;
+        spf_photo_records records;
         int64_t before = person.about.person;
         SPF_TRY(read_person(&person, transaction));
         SPF_TRY(read_photo(&photo, transaction, AFTER_PERSON));
         if (person.about.person < before || (photo.id && photo.person != person.about.person))
             return SPF_LISTS_DISAGREE(transaction);
         extra.id = photo.id;
-        SPF_TRY(spf_sql_record(&bytes, transaction, AFTER_PHOTO, extra));
-        SPF_TRY(receive(context, &person, photo, bytes));
+        SPF_TRY(read_records(&records, transaction, extra));
+        SPF_TRY(receive(context, &person, photo, records));
         SPF_TRY(spf_sql_next(&row, transaction));
     }
     return SPF_OK;

@@ -29,11 +29,16 @@ typedef struct spf_photo_row {
          : SPF_DAMAGED(transaction, "the name of person %lld is altered; rename or remove them",   \
                        (long long)(person)))
 
+/* Each has NULL data if it was not asked for, or is not sound. */
+typedef struct spf_photo_records {
+    spf_span source, code, detail;
+} spf_photo_records;
+
 /* Gives the people with the numbers `from` to `to` in order, each once for every photo, or once
- * with no photo. With it comes that photo's record of extra.kind, which is the source or the code,
- * or NULL data if it is not sound. */
+ * with no photo. With it comes that photo's record of extra.kind: its source, its code, or its
+ * detail and code. */
 typedef spf_status spf_member_fn(void *context, const spf_person_row *person, spf_photo_row photo,
-                                 spf_span extra);
+                                 spf_photo_records records);
 spf_status spf_store_people(spf_transaction *transaction, int64_t from, int64_t to,
                             spf_record_key extra, spf_member_fn *receive, void *context);
 

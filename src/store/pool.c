@@ -1,6 +1,7 @@
 /* Lending out connections, and the frame of every transaction. */
 #include "store/pool.h"
 
+#include <stdio.h>
 #include <time.h>
 
 #include "core/error.h"
@@ -32,17 +33,21 @@ static bool must_wait(const spf_pool *pool, bool writes)
            (!pool->idle && pool->connections >= pool->most_connections);
 }
 
-/* Called with the lock, which it lets go of meanwhile. */
+/* Called with the lock, which it lets go of meanwhile. When somebody finds the server away, all who
+ * wait fail too, rather than taking turns to wait for it. */
 static spf_status wait_for_turn(spf_pool *pool, bool writes)
 {
     enum { BILLION = 1000000000, SLICE = BILLION / 10 };
     spf_status status = SPF_OK;
+    uint64_t outages = pool->outages;
     for (int64_t start = spf_milliseconds(); status == SPF_OK && must_wait(pool, writes);) {
         struct timespec until;
         clock_gettime(CLOCK_REALTIME, &until);
         until.tv_sec += (until.tv_nsec + SLICE) / BILLION;
         until.tv_nsec = (until.tv_nsec + SLICE) % BILLION;
         pthread_cond_timedwait(&pool->returned, &pool->lock, &until);
+        if (pool->outages != outages)
+            return SPF_FAIL(SPF_ERR_IO, "%s", pool->outage);
         if (!must_wait(pool, writes))
             break;
         pthread_mutex_unlock(&pool->lock);
@@ -83,6 +88,10 @@ static void give_back(spf_pool *pool, spf_connection *connection, bool writes)
     connection->next_idle = pool->idle;
     pool->idle = connection;
     pool->writing &= !writes;
+    if (connection->away) {
+        pool->outages++;
+        snprintf(pool->outage, sizeof pool->outage, "%s", spf_last_error());
+    }
     if (awaited)
         pthread_cond_broadcast(&pool->returned);
     pthread_mutex_unlock(&pool->lock);
@@ -132,7 +141,7 @@ static spf_status try_once(spf_connection *connection, spf_access access, spf_wo
                            void *context)
 {
     spf_transaction transaction = {connection, connection->location->label, .outer = innermost};
-    connection->again = false;
+    connection->again = connection->away = false;
     innermost = &transaction;
     spf_status status = perform(&transaction, access, work, context);
     spf_status ended = connection->backend->end(connection, status == SPF_OK && transaction.wrote);
@@ -145,6 +154,8 @@ spf_status spf_pool_transact(spf_pool *pool, spf_access access, spf_work_fn *wor
 {
     spf_transaction *outer = find_outer(pool);
     bool writes = access >= SPF_ACCESS_WRITE;
+    if (outer && access == SPF_ACCESS_CREATE) /* a copy onto itself */
+        return spf_fail_exists(pool->location.label);
     if (outer && writes)
         return SPF_FAIL(SPF_ERR_ARGUMENT, "%s cannot be changed from inside another call on it",
                         pool->location.label);
@@ -161,6 +172,7 @@ spf_status spf_pool_transact(spf_pool *pool, spf_access access, spf_work_fn *wor
             access = SPF_ACCESS_STEADY_READ;
         status = try_once(connection, access, work, context);
     }
+    connection->away &= status != SPF_OK;
     give_back(pool, connection, writes);
     return status;
 }

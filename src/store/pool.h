@@ -16,6 +16,8 @@ typedef struct spf_pool {
     spf_connection *idle;
     size_t connections;
     bool writing;
+    uint64_t outages;            /* transactions that have found the server away, */
+    char outage[SPF_ERROR_SIZE]; /* and the last one's message */
 } spf_pool;
 
 /* Closes the connections. */

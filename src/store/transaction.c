@@ -16,6 +16,11 @@ spf_status spf_numbers_add(spf_numbers *numbers, int64_t number)
     return SPF_OK;
 }
 
+int spf_numbers_order(const void *a, const void *b)
+{
+    return SPF_ORDER(*(const int64_t *)a, *(const int64_t *)b);
+}
+
 spf_status spf_sql_values(bool *row, spf_transaction *transaction, const char *sql,
                           const spf_value *values, size_t count)
 {

@@ -32,6 +32,9 @@ typedef struct spf_numbers {
 
 spf_status spf_numbers_add(spf_numbers *numbers, int64_t number);
 
+/* For qsort() and bsearch() on its items. */
+int spf_numbers_order(const void *a, const void *b);
+
 typedef struct spf_transaction {
     spf_connection *connection;
     const char *label; /* the gallery's name, for messages */

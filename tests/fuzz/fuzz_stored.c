@@ -146,6 +146,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     else if (record == CODE)
         try_template(self, self->index.codes, method->code_size, data, size);
     else if (record == DETAIL && method->detail_size)
-        try_template(self, self->index.details[0], method->detail_size, data, size);
+        try_template(self, self->index.details, method->detail_size, data, size);
     return 0;
 }

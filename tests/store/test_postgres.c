@@ -29,6 +29,13 @@ static void no_message_shows_a_password(void **state)
                      i ? SPF_ERR_ARGUMENT : SPF_ERR_IO, i ? "%40" : "authentication failed");
         assert_null(strstr(spf_last_error(), "secret"));
     }
+    const char *schemes[] = {"postgresql:/", "postgresql+psycopg://", "POSTGRESQL://"};
+    for (size_t i = 0; i < SPF_COUNT(schemes); i++) {
+        g_autofree char *uri = g_strconcat(schemes[i], strstr(test_postgres_uri(), "//") + 2, NULL);
+        assert_fails(test_try_open(&gallery, uri, SPF_OPEN_CREATE, NULL), SPF_ERR_ARGUMENT,
+                     "begin with");
+        assert_null(strstr(spf_last_error(), "secret"));
+    }
     assert_fails(test_try_open(&gallery, test_postgres_blank(), SPF_OPEN_WRITE, NULL),
                  SPF_ERR_NOT_FOUND, "/postgres has no gallery");
     assert_null(strstr(spf_last_error(), "secret"));
@@ -51,12 +58,22 @@ static void a_role_that_may_only_read_can_search(void **state)
     spf_gallery_close(gallery);
 }
 
+static void the_planners_statistics_hold_no_name(void **state)
+{
+    (void)state;
+    test_make_gallery(test_postgres_blank(), NULL, 3, 1);
+    test_postgres_sql(
+        "ANALYZE; DO $$ BEGIN ASSERT (SELECT array_agg(attname::text ORDER BY attname)"
+        " FROM pg_stats WHERE tablename = 'name') = '{checksum,id}'; END $$");
+}
+
 /* Stands between one client at a time and the server. */
 static struct {
     int listener;
     pthread_t thread;
     atomic_int cut_commit; /* the next one */
     atomic_bool silent;    /* passes nothing on */
+    atomic_bool slow;      /* keeps the answer to a ROLLBACK back until the client goes on */
     atomic_int queries;    /* times that the client has spoken after the server */
 } relay;
 
@@ -67,10 +84,10 @@ static struct sockaddr_in loopback(int port)
     return (struct sockaddr_in){AF_INET, htons((uint16_t)port), {htonl(INADDR_LOOPBACK)}, {0}};
 }
 
-static bool has_commit(const char *bytes, ssize_t size)
+static bool has(const char *bytes, ssize_t size, const char *text)
 {
-    for (ssize_t i = 0; i + (ssize_t)sizeof "COMMIT" <= size; i++)
-        if (memcmp(bytes + i, "COMMIT", sizeof "COMMIT") == 0)
+    for (ssize_t i = 0; i + (ssize_t)strlen(text) <= size; i++)
+        if (memcmp(bytes + i, text, strlen(text)) == 0)
             return true;
     return false;
 }
@@ -82,7 +99,10 @@ static void pass_along(int client, int server)
     for (int last = 1; poll(ends, 2, -1) > 0;) {
         int from = ends[1].revents != 0;
         ssize_t size = read(ends[from].fd, bytes, sizeof bytes);
-        int cut = !from && has_commit(bytes, size) ? atomic_exchange(&relay.cut_commit, 0) : 0;
+        bool commits = has(bytes, size, "COMMIT") && !has(bytes, size, "COMMITTED");
+        int cut = !from && commits ? atomic_exchange(&relay.cut_commit, 0) : 0;
+        bool ends_read = has(bytes, size, "ROLLBACK") && !has(bytes, size, "BEGIN");
+        ends[1].events = !from && ends_read && relay.slow ? 0 : POLLIN;
         relay.queries += from == 0 && last == 1;
         last = from;
         if (size <= 0 || cut == CUT_BEFORE ||
@@ -149,16 +169,51 @@ static void a_commit_that_is_cut_off_is_made_once(void **state)
     assert_ok(spf_gallery_check(*state));
 }
 
-/* The client speaks once to ask, and once more to end the transaction, for which it does not wait.
- */
-static void a_search_asks_the_server_once(void **state)
+/* A search's last words may be counted with it, or with the next. */
+static void assert_one_round_trip_each(spf_gallery *gallery)
 {
     enum { SEARCHES = 20 };
-    test_nearest(*state, test_face(1, 1));
     int before = relay.queries;
-    for (int i = 0; i < SEARCHES; i++)
-        assert_string_equal(test_nearest(*state, test_face(1, 1)).name, test_name(1));
-    assert_in_range(relay.queries - before, SEARCHES, 2 * SEARCHES + 1);
+    relay.slow = true;
+    for (size_t i = 0; i < SEARCHES; i++)
+        assert_string_equal(test_nearest(gallery, test_face(i % 3, 0)).name, test_name(i % 3));
+    relay.slow = false;
+    assert_in_range(relay.queries - before, SEARCHES - 1, SEARCHES + 2);
+}
+
+static void a_search_asks_the_server_once_when_its_details_are_cached(void **state)
+{
+    test_nearest(*state, test_face(1, 1));
+    assert_one_round_trip_each(*state);
+}
+
+static double stranger_rate(spf_gallery *gallery, spf_face *face)
+{
+    spf_answer answer;
+    assert_ok(spf_gallery_verify_person(&answer, gallery, test_nearest(gallery, face).person, face,
+                                        NULL));
+    double rate = answer.stranger_rate;
+    spf_answers_clear(&answer, 1);
+    return rate;
+}
+
+/* It comes last, since the models change the default method. */
+static void the_networks_details_are_loaded_with_its_codes(void **state)
+{
+    test_use_models();
+    assert_ok(spf_gallery_rebuild(*state, "network"));
+    test_postgres_sql("UPDATE spectroface.detail SET checksum = 0 WHERE id = 2");
+    assert_ok(spf_gallery_poll(&(spf_gallery_state){0}, *state));
+    for (size_t i = 0; i < 40; i++) { /* enough to move everybody to new entries */
+        assert_ok(spf_gallery_set_id(*state, 1, i % 2 ? "odd" : "even"));
+        assert_ok(spf_gallery_poll(&(spf_gallery_state){0}, *state));
+    }
+    assert_one_round_trip_each(*state);
+    assert_ok(spf_gallery_copy(*state, test_scratch("file.db")));
+    spf_gallery *file = test_open(test_scratch("file.db"), SPF_OPEN_READ, NULL);
+    for (size_t i = 0; i < 3; i++)
+        assert_that(stranger_rate(*state, test_face(i, 1)) == stranger_rate(file, test_face(i, 1)));
+    spf_gallery_close(file);
 }
 
 static void nobody_is_named_while_the_server_is_away(void **state)
@@ -268,10 +323,12 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_message_shows_a_password),
         cmocka_unit_test(a_role_that_may_only_read_can_search),
+        cmocka_unit_test(the_planners_statistics_hold_no_name),
         relayed_test(a_commit_that_is_cut_off_is_made_once),
-        relayed_test(a_search_asks_the_server_once),
+        relayed_test(a_search_asks_the_server_once_when_its_details_are_cached),
         relayed_test(nobody_is_named_while_the_server_is_away),
         cmocka_unit_test(crashes_and_cuts_under_load_lose_nothing_that_was_acknowledged),
+        relayed_test(the_networks_details_are_loaded_with_its_codes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

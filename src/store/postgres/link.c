@@ -52,6 +52,12 @@ static spf_status fail_lost(spf_link *self, const char *cause)
     return fail(self, SPF_ERR_IO, ": the connection was lost: ", cause);
 }
 
+static spf_status fail_away(spf_link *self, const char *cause)
+{
+    self->base.away = true;
+    return fail(self, SPF_ERR_IO, " cannot be reached: ", cause);
+}
+
 /* `sent` is what one of libpq's calls gave. */
 static spf_status check_sent(spf_link *self, int sent)
 {
@@ -95,17 +101,18 @@ spf_status spf_link_connect(spf_link *self)
     if (self->server && self->process == getpid())
         return SPF_OK;
     spf_link_close(&self->base);
-    /* What the URI says comes last, and so overrides these. */
-    const char *keys[] = {"fallback_application_name",
-                          "connect_timeout",
-                          "keepalives_idle",
-                          "keepalives_interval",
-                          "keepalives_count",
-                          "dbname",
-                          NULL};
-    const char *values[] = {"spectroface", getenv("PGCONNECT_TIMEOUT") ? NULL : "5",
-                            "5",           "2",
-                            "3",           self->base.location->address,
+    /* A dead network is noticed in 11 s, with or without data on the way. What the URI says comes
+     * last, and so overrides these. */
+    const char *keys[] = {
+        "fallback_application_name", "connect_timeout",  "keepalives_idle", "keepalives_interval",
+        "keepalives_count",          "tcp_user_timeout", "dbname",          NULL};
+    const char *values[] = {"spectroface",
+                            getenv("PGCONNECT_TIMEOUT") ? NULL : "5",
+                            "5",
+                            "2",
+                            "3",
+                            "11000",
+                            self->base.location->address,
                             NULL};
     self->refused = false;
     self->process = getpid();
@@ -113,7 +120,7 @@ spf_status spf_link_connect(spf_link *self)
     if (!self->server)
         return SPF_FAIL_MEMORY();
     if (spf_pq.status(self->server) != CONNECTION_OK)
-        return fail(self, SPF_ERR_IO, " cannot be reached: ", spf_pq.errorMessage(self->server));
+        return fail_away(self, spf_pq.errorMessage(self->server));
     spf_pq.setNoticeProcessor(self->server, ignore_notice, NULL);
     SPF_TRY(check_sent(self, spf_pq.setnonblocking(self->server, true) == 0 &&
                                  spf_pq.enterPipelineMode(self->server)));
@@ -135,7 +142,7 @@ static spf_status wait_for_answer(spf_link *self)
         int64_t waited = spf_pq.isBusy(self->server) ? spf_milliseconds() - start : 0;
         self->refused = false;
         if (self->urgent && waited > SPF_POSTGRES_PATIENCE)
-            return fail(self, SPF_ERR_IO, " cannot be reached: ", "it gives no answer");
+            return fail_away(self, "it gives no answer");
         spf_status status = spf_location_keep_waiting(location, waited);
         if (status != SPF_OK) {
             spf_link_close(&self->base);
@@ -155,6 +162,7 @@ static spf_status take_result(spf_link *self)
     self->rows = spf_pq.getResult(self->server);
     if (!self->rows) {
         self->unanswered--;
+        self->until_format -= self->until_format > 0;
         return check_sent(self, spf_pq.status(self->server) == CONNECTION_OK);
     }
     ExecStatusType kind = spf_pq.resultStatus(self->rows);
@@ -165,7 +173,6 @@ static spf_status take_result(spf_link *self)
 
 static spf_status check_format(spf_link *self)
 {
-    self->format_expected = false;
     bool has_row = spf_pq.ntuples(self->rows) > 0;
     spf_status status = spf_location_check_format(self->base.location,
                                                   has_row ? spf_link_number(&self->base, 0) : 0);
@@ -179,7 +186,7 @@ static spf_status drain(spf_link *self, size_t kept)
 {
     while (self->unanswered > kept) {
         SPF_TRY(take_result(self));
-        if (self->format_expected && self->rows &&
+        if (self->until_format == 1 && self->rows &&
             spf_pq.resultStatus(self->rows) == PGRES_TUPLES_OK)
             SPF_TRY(check_format(self));
     }

@@ -19,9 +19,9 @@ typedef struct spf_link {
     size_t unanswered; /* statements, counting one whose rows are being read */
     PGresult *rows;
     int row;
-    bool urgent;          /* the next answer must come within SPF_POSTGRES_PATIENCE */
-    bool format_expected; /* the next rows that are not asked for give the gallery's format */
-    bool refused;         /* the last failure was the server's answer, not its absence */
+    bool urgent;         /* the next answer must come within SPF_POSTGRES_PATIENCE */
+    size_t until_format; /* statements up to and including the one that gives the format, or 0 */
+    bool refused;        /* the last failure was the server's answer, not its absence */
 } spf_link;
 
 /* Does nothing if it is connected. */

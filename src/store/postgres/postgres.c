@@ -28,7 +28,9 @@ enum { LONGEST_DOUBT = 30000, BETWEEN_TRIES = 100 };
 
 bool spf_is_postgres_uri(const char *path)
 {
-    return strncmp(path, "postgresql://", 13) == 0 || strncmp(path, "postgres://", 11) == 0;
+    const char *slash = strchr(path, '/');
+    return slash && slash > path && slash[-1] == ':' &&
+           (slash[1] == '/' || strncmp(path, "postgres", 8) == 0);
 }
 
 static const char *value_of(const PQconninfoOption *options, const char *key)
@@ -43,6 +45,8 @@ static const char *value_of(const PQconninfoOption *options, const char *key)
  * parts, which are shown. */
 spf_status spf_postgres_label(char *out, size_t size, const char *uri)
 {
+    if (strncmp(uri, "postgresql://", 13) != 0 && strncmp(uri, "postgres://", 11) != 0)
+        return SPF_FAIL(SPF_ERR_ARGUMENT, "a gallery's URI must begin with postgresql://");
     SPF_TRY(spf_libpq_load());
     PQconninfoOption *options = spf_pq.conninfoParse(uri, NULL);
     const char *user = value_of(options, "user"), *host = value_of(options, "host");
@@ -73,7 +77,7 @@ static spf_status begin_read(spf_link *self)
 {
     SPF_TRY(spf_link_send(self, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"));
     SPF_TRY(spf_link_run(NULL, &self->base, "SELECT version FROM spectroface.format", NULL, 0));
-    self->format_expected = true;
+    self->until_format = self->unanswered;
     return SPF_OK;
 }
 
@@ -109,8 +113,6 @@ static spf_status begin(spf_connection *connection, spf_access access)
 {
     spf_link *self = (spf_link *)connection;
     SPF_TRY(spf_link_connect(self));
-    self->urgent = true;
-    SPF_TRY(spf_link_finish(self)); /* the last transaction's end, which has usually come */
     self->urgent = true;
     connection->format = SPF_STORE_FORMAT;
     return access >= SPF_ACCESS_WRITE ? begin_write(self, access == SPF_ACCESS_CREATE)
@@ -180,7 +182,8 @@ static spf_status end(spf_connection *connection, bool commits)
     return SPF_OK;
 }
 
-/* An administrator may have made the schema. Faces and details would not compress. */
+/* An administrator may have made the schema. Faces and details would not compress. The planner's
+ * statistics would keep samples of names, which no removal reaches. */
 static spf_status create_tables(spf_connection *connection)
 {
     return spf_link_send(
@@ -192,12 +195,20 @@ static spf_status create_tables(spf_connection *connection)
         "number));" SPF_TABLES_SINCE_1 SPF_TABLES_SINCE_2
         "ALTER TABLE face ALTER data SET STORAGE EXTERNAL;"
         "ALTER TABLE detail ALTER data SET STORAGE EXTERNAL;"
+        "ALTER TABLE name ALTER data SET STATISTICS 0;"
+        "ALTER TABLE source ALTER data SET STATISTICS 0;"
+        "ALTER TABLE face ALTER data SET STATISTICS 0;"
+        "ALTER TABLE code ALTER data SET STATISTICS 0;"
+        "ALTER TABLE detail ALTER data SET STATISTICS 0;"
+        "ALTER TABLE basis ALTER data SET STATISTICS 0;"
+        "ALTER TABLE note ALTER data SET STATISTICS 0;"
         "END $$");
 }
 
 const spf_backend spf_postgres_backend = {
     .size = sizeof(spf_link),
     .most_connections = 8,
+    .remote = true,
     .begin = begin,
     .end = end,
     .disconnect = spf_link_close,

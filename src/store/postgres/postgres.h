@@ -6,6 +6,7 @@
 
 extern const spf_backend spf_postgres_backend;
 
+/* True of a mistyped one too, whose password a message about a missing file would show. */
 bool spf_is_postgres_uri(const char *path);
 
 /* Checks the URI, and writes its user, host, port and database, which is all that messages show. */
