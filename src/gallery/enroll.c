@@ -68,15 +68,34 @@ static spf_status check_one(void *context, size_t index)
     return refuse_on_failure(newcomer, check_entry(newcomer));
 }
 
-static spf_status look_up_all(spf_transaction *transaction, void *context)
+typedef spf_status step_fn(spf_transaction *transaction, const enrolling *job,
+                           spf_newcomer *newcomer);
+
+/* Takes a step for each entry that has not been refused. */
+static spf_status for_each_entry(spf_transaction *transaction, enrolling *job, step_fn *step)
 {
-    enrolling *job = context;
     SPF_TRY(choose_method(transaction, job));
-    for (spf_newcomer *each = job->newcomers; each < job->newcomers + job->count; each++) {
-        spf_status status = each->status ? SPF_OK : spf_newcomer_look_up(each, transaction);
+    for (size_t i = 0; i < job->count; i++) {
+        spf_newcomer *each = &job->newcomers[i];
+        if (i % SPF_SQL_PARAMETERS == 0 && job->count > 1)
+            SPF_TRY(spf_newcomers_find_new(
+                each, SPF_MIN(job->count - i, (size_t)SPF_SQL_PARAMETERS), transaction));
+        spf_status status = each->status ? SPF_OK : step(transaction, job, each);
         SPF_TRY(is_unknown_owner(status) ? refuse_on_failure(each, status) : status);
     }
     return SPF_OK;
+}
+
+static spf_status look_up_one(spf_transaction *transaction, const enrolling *job,
+                              spf_newcomer *newcomer)
+{
+    (void)job;
+    return spf_newcomer_look_up(newcomer, transaction);
+}
+
+static spf_status look_up_all(spf_transaction *transaction, void *job)
+{
+    return for_each_entry(transaction, job, look_up_one);
 }
 
 static spf_status describe(uint8_t *template, const spf_method *method, const spf_face *face)
@@ -184,7 +203,7 @@ static spf_status store_face(spf_transaction *transaction, const spf_newcomer *n
 }
 
 static spf_status store_one(spf_transaction *transaction, const enrolling *job,
-                            const spf_newcomer *newcomer)
+                            spf_newcomer *newcomer)
 {
     spf_enrolment *entry = newcomer->entry;
     spf_photo_row same = {0};
@@ -203,11 +222,7 @@ static spf_status store_one(spf_transaction *transaction, const enrolling *job,
 static spf_status store_all(spf_transaction *transaction, void *context)
 {
     enrolling *job = context;
-    SPF_TRY(choose_method(transaction, job));
-    for (spf_newcomer *each = job->newcomers; each < job->newcomers + job->count; each++) {
-        spf_status status = each->status ? SPF_OK : store_one(transaction, job, each);
-        SPF_TRY(is_unknown_owner(status) ? refuse_on_failure(each, status) : status);
-    }
+    SPF_TRY(for_each_entry(transaction, job, store_one));
     job->refresh = !job->described && transaction->settings.photos > 0;
     return SPF_OK;
 }

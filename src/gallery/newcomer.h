@@ -15,6 +15,7 @@ typedef struct spf_newcomer {
     spf_identity owner;
     uint64_t digest; /* of its face record */
     int64_t photo;   /* its number, if the owner has it already */
+    bool surely_new; /* nobody has its name or its id, so neither needs looking up */
     bool renames;    /* the owner was found by id, under another name */
 
     /* Somebody with the name and no id, who gets the entry's new id if they have this photo, or if
@@ -28,6 +29,10 @@ typedef struct spf_newcomer {
 
 /* Sets the status, and the reason from spf_last_error(). */
 void spf_newcomer_refuse(spf_newcomer *newcomer, spf_status status);
+
+/* Sets `surely_new` for at most SPF_SQL_PARAMETERS of them, which saves a server's round trips. It
+ * stays true while they are stored in order. */
+spf_status spf_newcomers_find_new(spf_newcomer *group, size_t count, spf_transaction *transaction);
 
 /* The entry's person, or with a number of 0 the one to add. */
 spf_status spf_newcomer_find_owner(spf_person_row *out, const spf_newcomer *newcomer,

@@ -170,20 +170,19 @@ spf_status spf_store_person(spf_person_row *out, spf_transaction *transaction, i
     return read_person(out, transaction);
 }
 
+#define WITH_NAME(test)                                                                            \
+    "SELECT " PERSON_COLUMNS " FROM " PEOPLE " WHERE person.bucket " test " ORDER BY person.id"
+#define WITH_ID(test)                                                                              \
+    "SELECT " PERSON_COLUMNS " FROM " PEOPLE                                                       \
+    " WHERE person.id IN (SELECT person FROM person_id WHERE person_id.bucket " test ")"
+
 spf_status spf_store_find_people(spf_numbers *out, spf_transaction *transaction, const char *name,
                                  const char *id)
 {
     bool row = false;
-    if (!*id)
-        SPF_TRY(spf_sql(&row, transaction,
-                        "SELECT " PERSON_COLUMNS " FROM " PEOPLE
-                        " WHERE person.bucket = $1 ORDER BY person.id",
-                        "i", bucket_of(name)));
-    else if (transaction->format > 1)
-        SPF_TRY(spf_sql(&row, transaction,
-                        "SELECT " PERSON_COLUMNS " FROM " PEOPLE " WHERE person.id IN"
-                        " (SELECT person FROM person_id WHERE person_id.bucket = $1)",
-                        "i", bucket_of(id)));
+    if (!*id || transaction->format > 1)
+        SPF_TRY(spf_sql(&row, transaction, *id ? WITH_ID("= $1") : WITH_NAME("= $1"), "i",
+                        bucket_of(*id ? id : name)));
     while (row) {
         spf_person_row person;
         SPF_TRY(read_person(&person, transaction));
@@ -192,6 +191,30 @@ spf_status spf_store_find_people(spf_numbers *out, spf_transaction *transaction,
                                (long long)person.about.person, *id ? id : name);
         if (*id ? strcmp(person.about.id, id) == 0 : strcmp(person.about.name, name) == 0)
             SPF_TRY(spf_numbers_add(out, person.about.person));
+        SPF_TRY(spf_sql_next(&row, transaction));
+    }
+    return SPF_OK;
+}
+
+spf_status spf_store_find_taken(bool *taken, spf_transaction *transaction, const char *const *texts,
+                                size_t count, bool as_id)
+{
+    int64_t buckets[SPF_SQL_PARAMETERS];
+    size_t wanted = 0;
+    for (size_t i = 0; i < count; i++)
+        if (*texts[i])
+            buckets[wanted++] = bucket_of(texts[i]);
+    bool row = false;
+    if (wanted > 0 && (!as_id || transaction->format > 1))
+        SPF_TRY(spf_sql_list(&row, transaction,
+                             as_id ? WITH_ID("IN " SPF_SQL_LIST) : WITH_NAME("IN " SPF_SQL_LIST),
+                             buckets, wanted));
+    while (row) {
+        spf_person_row person;
+        SPF_TRY(read_person(&person, transaction));
+        const char *text = as_id ? person.about.id : person.about.name;
+        for (size_t i = 0; i < count; i++)
+            taken[i] |= person.damaged || strcmp(texts[i], text) == 0;
         SPF_TRY(spf_sql_next(&row, transaction));
     }
     return SPF_OK;

@@ -53,6 +53,11 @@ spf_status spf_store_person(spf_person_row *out, spf_transaction *transaction, i
 spf_status spf_store_find_people(spf_numbers *out, spf_transaction *transaction, const char *name,
                                  const char *id);
 
+/* Sets taken[i] if somebody may have texts[i] as their name, or with `as_id` as their id. It is one
+ * question for up to SPF_SQL_PARAMETERS texts, of which empty ones are left out. */
+spf_status spf_store_find_taken(bool *taken, spf_transaction *transaction, const char *const *texts,
+                                size_t count, bool as_id);
+
 /* Stores the name, id and consent, and erases the earlier ones. A number of 0 adds a person, and is
  * set. */
 spf_status spf_store_put_person(spf_transaction *transaction, spf_person_row *person);

@@ -42,6 +42,15 @@ spf_status spf_sql(bool *row, spf_transaction *transaction, const char *sql, con
     return spf_sql_values(row, transaction, sql, values, count);
 }
 
+spf_status spf_sql_list(bool *row, spf_transaction *transaction, const char *sql,
+                        const int64_t *numbers, size_t count)
+{
+    spf_value values[SPF_SQL_PARAMETERS];
+    for (size_t i = 0; i < SPF_SQL_PARAMETERS; i++)
+        values[i] = (spf_value){true, .number = numbers[i < count ? i : 0]};
+    return spf_sql_values(row, transaction, sql, values, SPF_SQL_PARAMETERS);
+}
+
 spf_status spf_sql_next(bool *row, spf_transaction *transaction)
 {
     return transaction->connection->backend->next(row, transaction->connection);

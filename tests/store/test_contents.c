@@ -48,6 +48,28 @@ static void namesakes_are_two_people(void **state)
     spf_gallery_close(gallery);
 }
 
+/* Names and ids are looked up 16 at a time, so these repeat both within that span and beyond it. */
+static void a_batch_finds_the_people_that_it_has_added(void **state)
+{
+    enum { PEOPLE = 20, COUNT = 3 * PEOPLE };
+    spf_enrolment entries[COUNT];
+    for (size_t i = 0; i < COUNT; i++) {
+        bool late = i >= 2 * (size_t)PEOPLE;
+        size_t person = late ? i - 2 * (size_t)PEOPLE : i / 2;
+        bool by_id = person % 2 == 0 && (late || i % 2 == 1);
+        entries[i] = (spf_enrolment){by_id ? "Other" : test_name(person), test_face(person, 0),
+                                     .id = person % 2 ? NULL : test_name(person)};
+    }
+    spf_gallery *gallery = test_open(*state, SPF_OPEN_CREATE, "spectroface");
+    for (int round = 0; round < 2; round++) {
+        assert_ok(spf_gallery_enroll_batch(gallery, entries, COUNT, false));
+        spf_gallery_info info = test_describe(gallery);
+        assert_that(info.people == PEOPLE && info.photos == PEOPLE);
+        assert_int_equal(entries[COUNT - 1].person, PEOPLE);
+    }
+    spf_gallery_close(gallery);
+}
+
 static void an_unknown_name_suggests_a_near_one(void **state)
 {
     spf_gallery *gallery = test_open(*state, SPF_OPEN_CREATE, NULL);
@@ -227,6 +249,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         store_test(namesakes_are_two_people),
+        store_test(a_batch_finds_the_people_that_it_has_added),
         store_test(an_unknown_name_suggests_a_near_one),
         store_test(a_number_outlasts_changes_of_name_id_and_consent),
         store_test(visits_follow_a_merge_and_go_with_the_person),
