@@ -21,6 +21,8 @@ static const struct section {
     {"kernels", "the hottest loops against the machine's limits", bench_kernels, false},
     {"large", "galleries of 1,000 to 100,000 people", bench_large, false},
     {"million", "1,000,000 people, against FAISS", bench_million, false},
+    {"sharing", "searches while others write", bench_sharing, false},
+    {"postgres", "PostgreSQL against SQLite, up to 1,000,000 people", bench_postgres, false},
     {"accuracy", "rank-1 on the protocols", bench_accuracy, false},
     {"visits", "whom the tracker names, and its memory; runs only when named", bench_visits, true},
     {"spoofs", "real people and their prints; runs only when named", bench_spoofs, true},

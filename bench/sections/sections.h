@@ -21,6 +21,8 @@ void bench_spoofs(void);
 void bench_million(void);
 void bench_accuracy(void);
 void bench_large(void);
+void bench_sharing(void);
+void bench_postgres(void);
 void bench_reproduce(void);
 
 #define BENCH_VERSUS_COLUMNS "OpenCV | Spectroface | Ratio | Capped to AVX2"
