@@ -173,11 +173,11 @@ static bool either_is_poor(const spf_open_visit *a, const spf_open_visit *b)
 }
 
 /* The visit gets its attempt before it joins the lost one, so that a member who follows a stranger
- * does not swallow that one's visit. */
+ * does not swallow that one's visit. Nor does a stranger vanish into poor frames of a member. */
 static spf_status attempt_or_join(spf_tracker *tracker, spf_open_visit *visit, spf_open_visit *lost)
 {
     SPF_TRY(attempt(tracker, visit));
-    if (spf_has_name(visit) || visit->neighbour.rate <= SPF_RATE_ALIKE)
+    if (spf_has_name(visit) || fmin(visit->neighbour.rate, lost->neighbour.rate) <= SPF_RATE_ALIKE)
         return SPF_OK;
     lost->budget = visit->budget;
     lost->tried_at = visit->tried_at;
@@ -243,23 +243,26 @@ static spf_status still_fits(bool *out, spf_tracker *tracker, spf_open_visit *vi
         *out = spf_same_person(&found.person, &visit->identity.person);
         if (*out)
             spf_add_reference(visit, &visit->tried);
-    } else if (!visit->obscured) {
+        return SPF_OK;
+    }
+    if (!visit->obscured) {
         double rate;
         SPF_TRY(
             spf_references_rate(&rate, &visit->references, &tracker->matcher, visit->tried.face));
         *out = rate <= SPF_RATE_ALIKE;
     }
+    spf_view_clear(&visit->tried); /* it is too weak to vouch for frames that look like it */
     return SPF_OK;
 }
 
-/* A frame that looks like the last one that was searched for is not searched for again. */
+/* A frame that looks like the last one that matched is not searched for again. */
 static spf_status check_name(spf_tracker *tracker, spf_open_visit *visit)
 {
     const spf_pending *pending = &visit->pending;
     bool fair = pending->view.clarity >= fair_clarity * visit->best.clarity;
     bool doubted = visit->state == SPF_STATE_DOUBTED, spoof = pending->liveness == SPF_SAMPLE_SPOOF;
     float similarity = 0;
-    if (!doubted)
+    if (!doubted && visit->tried.face)
         SPF_TRY(spf_view_similarity(&similarity, &pending->view, &visit->tried.patch,
                                     tracker->options.find.isa));
     bool fits = !doubted && !spoof;

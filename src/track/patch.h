@@ -11,7 +11,7 @@ typedef struct spf_patch {
     int16_t detail[SPF_PATCH_SIDE][SPF_PATCH_SIDE];
 } spf_patch;
 
-/* From this similarity on, two patchs are of one face. Among the 114,000 pairs of different people
+/* From this similarity on, two patches are of one face. Among the 114,000 pairs of different people
  * in ORL, Yale and Caltech the highest is 0.70. */
 #define SPF_PATCH_SAME 0.75F
 

@@ -8,7 +8,8 @@
 #include "track/observe.h"
 #include "track/report.h"
 
-/* Seconds for which a doubted name is kept, and between two readings of the gallery's revision. */
+/* Seconds for which a doubted name is kept, and between two readings of the gallery's revision
+ * while nobody has a name. */
 static const double grace = 1, poll_period = 0.2;
 
 /* Seconds out of view after which somebody who is not yet reported gets a last attempt. */
@@ -201,6 +202,15 @@ static spf_status poll_gallery(spf_tracker *tracker)
     return SPF_FAIL(status, "%s", message);
 }
 
+/* Somebody who is removed must lose their name with the next frame. */
+static bool poll_is_due(const spf_tracker *tracker)
+{
+    SPF_EACH_VISIT (visit, tracker)
+        if (spf_has_name(visit))
+            return true;
+    return tracker->now - tracker->polled_at >= poll_period;
+}
+
 /* Whether the frames broke off for so long that anybody may have left and come back. Frames that
  * are always far apart, as from a time-lapse camera, are no gap. */
 static bool is_gap(const spf_tracker *tracker, double seconds)
@@ -219,7 +229,7 @@ static spf_status step(spf_tracker *tracker, spf_input_frame *frame, spf_moment 
     }
     tracker->frame_period = elapsed;
     tracker->now = moment.seconds;
-    if (tracker->now - tracker->polled_at >= poll_period)
+    if (poll_is_due(tracker))
         SPF_TRY(poll_gallery(tracker));
     SPF_TRY(spf_follower_step(&tracker->follower, frame, tracker->now));
     /* Tracks that have just ended are identified before those that follow them. */

@@ -136,7 +136,7 @@ static void changes_to_the_gallery_take_effect(void **state)
     show(FRAME({STRANGER, .photo = 11}), 25);
     assert_ok(spf_gallery_remove(stage.gallery, "Ann"));
     show(FRAME({STRANGER, .photo = 11}), 25);
-    assert_log_is_like("-4@32? +Ann@32? -Ann@3?? +?@3?? -?@399");
+    assert_log_is_like("-4@32? +Ann@32? -Ann@375 +?@375 -?@399");
 }
 
 static void a_method_without_calibration_never_matches(void **state)
