@@ -29,6 +29,7 @@ static const cli_column month_columns[] = {
     {.key = "present"},
     {.key = "absent"},
     {.key = "corrected"},
+    {.key = "seen_once"},
     {0},
 };
 
@@ -48,7 +49,8 @@ static json_t *day_fields(const spf_attendance *line)
 static json_t *month_fields(const spf_attendance *line)
 {
     return CLI_ROW({"present", json_integer(line->present)}, {"absent", json_integer(line->absent)},
-                   {"corrected", json_integer(line->corrected)});
+                   {"corrected", json_integer(line->corrected)},
+                   {"seen_once", json_integer(line->seen_once)});
 }
 
 json_t *cli_attendance_row(const spf_attendance *line, bool by_month)

@@ -95,6 +95,7 @@ typedef struct spf_attendance {
     int present, absent;      /* days. Nobody is absent from a month's day on which nobody came. */
     int visits;               /* that cameras saw */
     int corrected;            /* days */
+    int seen_once;            /* uncorrected days with one visit, which probably lack their hours */
 
     /* For a corrected day, else NULL: the latest correction's note, and what the cameras saw. */
     const char *note, *seen_first, *seen_last;

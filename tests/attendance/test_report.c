@@ -58,6 +58,8 @@ static bool describe(void *text, const spf_attendance *line)
                                (double)line->seconds / 3600);
     if (!line->first || strlen(line->period) < 10)
         g_string_append_printf(text, "[%d in, %d absent]", line->present, line->absent);
+    if (line->seen_once && strlen(line->period) < 10)
+        g_string_append_printf(text, "[%d once]", line->seen_once);
     if (line->note)
         g_string_append_printf(text, " (%s; seen %.5s)", line->note,
                                line->seen_last ? line->seen_last + 11 : "never");
@@ -103,7 +105,7 @@ static void days_and_months_have_hours_and_absentees(void **state)
                   .to = "2025-01-29", .person = BOB);
     assert_report(
         "01 Ann 08:00-17:30 9.5h[1 in, 1 absent]\n01 Bob 06:00-23:00 17h[1 in, 1 absent]\n"
-        "02 Ann 09:00-09:00 0h[1 in, 0 absent]\n02 Bob [0 in, 1 absent]\n",
+        "02 Ann 09:00-09:00 0h[1 in, 0 absent][1 once]\n02 Bob [0 in, 1 absent]\n",
         .by_month = true);
 }
 
@@ -170,6 +172,18 @@ static void twelve_hour_shifts_pair_alike_whatever_the_range(void **state)
     seen(BOB, "01-31T07:00 01-31T19:00 02-01T07:00 02-01T19:00 02-02T07:00");
     assert_report("02-01 Ann 19:00-07:00 12h\n02-01 Bob 07:00-19:00 12h\n", .from = "2025-02-01",
                   .to = "2025-02-01");
+}
+
+static void an_evening_shift_leaves_the_next_morning_alone(void **state)
+{
+    (void)state;
+    seen(ANN, "01-06T18:00 01-06T22:00 01-07T06:30 01-07T06:35 01-07T15:00");
+    assert_report("01-06 Ann 18:00-22:00 4h\n01-07 Ann 06:30-15:00 8.5h\n", .person = ANN);
+    /* Nights with a break, and a night followed by an afternoon. */
+    seen(BOB,
+         "01-06T19:00 01-06T23:00 01-07T07:00 01-07T22:00 01-08T06:00 01-08T14:00 01-08T22:00");
+    assert_report("01-06 Bob 19:00-07:00 12h\n01-07 Bob 22:00-06:00 8h\n01-08 Bob 14:00-22:00 8h\n",
+                  .person = BOB);
 }
 
 static void the_site_can_move_the_days_end_and_turn_nights_off(void **state)
@@ -240,6 +254,7 @@ int main(void)
         report_test(every_instant_lies_within_its_day),
         report_test(a_week_of_nights_recovers_from_a_missed_arrival),
         report_test(twelve_hour_shifts_pair_alike_whatever_the_range),
+        report_test(an_evening_shift_leaves_the_next_morning_alone),
         report_test(the_site_can_move_the_days_end_and_turn_nights_off),
         report_test(a_correction_is_kept_beside_what_it_replaced),
         report_test(visits_merge_expire_and_go_with_their_person),

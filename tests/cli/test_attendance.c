@@ -24,7 +24,7 @@ static void a_correction_shows_in_each_format(void **state)
     assert_row(0, "first", "2025-03-31T08:30:00+05:30");
     assert_that(row_number(0, "seconds") == 30600 && json_is_null(row_field(1, "seconds")));
     shell(0, "spectroface attendance g.db --by month --format csv");
-    assert_has(printed.out, "\n2025-03,,'=Bob,,,,,0,1,0\n");
+    assert_has(printed.out, "\n2025-03,,'=Bob,,,,,0,1,0,0\n");
 }
 
 static void without_a_zone_the_machines_counts(void **state)

@@ -73,6 +73,7 @@ static void add_day(line *l, const report *r, int32_t day)
         l->shown.absent += !r->options.by_month || is_open(r, day);
     l->shown.visits += workday ? workday->visits : 0;
     l->shown.corrected += correction != NULL;
+    l->shown.seen_once += workday && !correction && workday->visits == 1;
     if (correction && !r->options.by_month)
         show_replaced(l, r, workday);
 }
