@@ -19,7 +19,7 @@ typedef struct watch {
     spf_video *video;
     spf_tracker *tracker;
     cli_rows *rows;
-    GTimeZone *zone; /* of --start, or the local one */
+    GTimeZone *zone; /* of --start, the site or the machine */
     bool told_liveness_gap;
     bool failing; /* the latest frame could not be searched */
 } watch;
@@ -156,11 +156,21 @@ static spf_status open_gallery(watch *w, spf_gallery_info *info, const char *pat
     return SPF_OK;
 }
 
+/* Visits that are stored go by the site's clock, as its reports do. */
+static spf_status choose_zone(watch *w)
+{
+    spf_site site = {0};
+    CLI_TRY(door ? spf_gallery_site(&site, w->gallery) : SPF_OK);
+    w->zone = site.zone[0] ? g_time_zone_new_identifier(site.zone) : g_time_zone_new_local();
+    return w->zone ? SPF_OK
+                   : CLI_FAIL(SPF_ERR_ARGUMENT, "this machine lacks the time zone %s", site.zone);
+}
+
 static spf_status open_video(watch *w, spf_find_options *find, const char *source)
 {
     spf_video_options options = spf_video_defaults();
     options.notice = on_notice;
-    w->zone = g_time_zone_new_local();
+    CLI_TRY(choose_zone(w));
     CLI_TRY(start_text ? read_start(&options.start, &w->zone) : SPF_OK);
     CLI_TRY(cli_video_open(&w->video, find, source, options));
     spf_video_info video = spf_video_describe(w->video);

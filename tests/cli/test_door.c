@@ -171,8 +171,10 @@ static void a_film_fed_twice_stores_its_visit_once(void **state)
     shell(2, "spectroface watch g door.y4m --door front");
     assert_has(printed.err, "--start");
     shell(0, "spectroface rename g Person-01 --new-id 007\n"
-             "for i in 1 2; do spectroface watch g door.y4m --door front --format jsonl "
-             "--start 1970-01-02T00:00:00Z; done");
+             "spectroface attendance g --set-zone Asia/Tokyo > /dev/null\n"
+             "for start in 1970-01-02T00:00:00Z 1970-01-02T09:00; do\n"
+             "  spectroface watch g door.y4m --door front --format jsonl --start $start\n"
+             "done");
     assert_has(printed.err, "Liveness is not checked");
     assert_row(0, "id", "007");
     assert_that(row_number(0, "person") == 1 && json_is_null(row_field(0, "live")));
