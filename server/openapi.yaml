@@ -128,7 +128,7 @@ paths:
   /api/v1/recognition/faces/{image_id}/verify:
     parameters: [*image_id]
     post:
-      summary: Compare each face with an enrolled photo
+      summary: Compare each face with the person whose photo this is
       tags: [CompreFace]
       x-role: client
       parameters: &finding
@@ -222,8 +222,11 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [door, faces]
-                properties: {door: {type: string}, faces: {type: array, items: {$ref: "#/components/schemas/SeenFace"}}}
+                required: [door, time, faces]
+                properties:
+                  door: {type: string}
+                  time: {type: string, format: date-time, description: Now in the site's zone}
+                  faces: {type: array, items: {$ref: "#/components/schemas/SeenFace"}}
         default: *error
   /api/v1/events:
     get:
@@ -350,8 +353,11 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [photo, error]
-                properties: {photo: &number_or_null {type: [integer, "null"]}, error: &text_or_null {type: [string, "null"]}}
+                required: [photo, error, warning]
+                properties:
+                  photo: &number_or_null {type: [integer, "null"]}
+                  error: &text_or_null {type: [string, "null"]}
+                  warning: {type: [string, "null"], description: Why the photo may be somebody else's}
         default: *error
 
   /api/v1/attendance:
@@ -647,6 +653,7 @@ components:
         seen_last: *time_or_null
         present: {type: integer}
         absent: {type: integer}
+        seen_once: {type: integer, description: A month's uncorrected days with only one visit}
     Visit:
       type: object
       required: [person, kind, first, last, door, note, made]

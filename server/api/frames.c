@@ -1,6 +1,7 @@
 /* Frames that a kiosk sends one by one. Those with the same key, door and `stream` go to one
  * tracker, which lasts until they stop coming. */
 #include "api/routes.h"
+#include "common/attendance.h"
 #include "door/door.h"
 #include "faces.h"
 
@@ -124,6 +125,8 @@ spf_status take_frame(http_request *request)
     const char *given = "";
     bool last = false;
     double scale;
+    spf_site site;
+    CLI_TRY(spf_gallery_site(&site, request->gallery));
     CLI_TRY(find_door(name, request));
     CLI_TRY(http_query_text(&given, request, "stream"));
     CLI_TRY(http_query_flag(&last, request, "last"));
@@ -136,5 +139,8 @@ spf_status take_frame(http_request *request)
     json_t *faces = door_faces(s->door, scale);
     if (last)
         g_clear_pointer(&s->door, door_close);
-    return http_reply(request, 200, CLI_ROW({"door", json_string(name)}, {"faces", faces}));
+    return http_reply(request, 200,
+                      CLI_ROW({"door", json_string(name)},
+                              {"time", cli_json_time(&site, g_get_real_time() / 1000)},
+                              {"faces", faces}));
 }

@@ -133,36 +133,32 @@ spf_status detect(http_request *request)
     return http_reply(request, 200, with_versions(&u, CLI_ROW({"result", result})));
 }
 
-/* Appends a row for each of the upload's faces. `subject` may be NULL. */
-static spf_status compare_faces(json_t *rows, const upload *u, spf_gallery *gallery,
-                                const spf_face *known, const char *subject)
+/* Clears the answer. */
+static void add_comparison(json_t *rows, const upload *u, const spf_face *face, spf_answer *answer)
 {
-    spf_gallery_state state;
-    spf_search_options options = spf_search_defaults();
-    CLI_TRY(spf_gallery_poll(&state, gallery));
-    for (size_t i = 0; i < u->count; i++) {
-        spf_answer answer;
-        CLI_TRY(spf_compare(&answer, state.method, known, u->faces.items[i], &options));
-        json_t *row = face_row(u, u->faces.items[i]);
-        json_object_set_new(row, "similarity", similarity(&answer));
-        json_object_set_new(row, "match", json_boolean(answer.verdict == SPF_MATCH));
-        if (subject && answer.verdict == SPF_MATCH)
-            json_object_set_new(row, "subject", cli_json_text(subject));
-        json_array_append_new(rows, row);
-        spf_answers_clear(&answer, 1);
-    }
-    return SPF_OK;
+    json_t *row = face_row(u, face);
+    json_object_set_new(row, "similarity", similarity(answer));
+    json_object_set_new(row, "match", json_boolean(answer->verdict == SPF_MATCH));
+    if (answer->verdict == SPF_MATCH && answer->candidates->name[0])
+        json_object_set_new(row, "subject", cli_json_text(answer->candidates->name));
+    json_array_append_new(rows, row);
+    spf_answers_clear(answer, 1);
 }
 
+/* Against the example's person, since only the gallery knows the site's calibration. */
 spf_status verify_example(http_request *request)
 {
-    g_autoptr(spf_face) example = NULL;
     g_autoptr(json_t) result = json_array();
     g_auto(upload) u = {0};
     spf_photo_info photo;
-    CLI_TRY(example_read(&example, &photo, request));
+    CLI_TRY(example_find(&photo, request->gallery, request->argument));
     CLI_TRY(read_upload(&u, request, "file"));
-    CLI_TRY(compare_faces(result, &u, request->gallery, example, photo.name));
+    for (size_t i = 0; i < u.count; i++) {
+        spf_answer answer;
+        CLI_TRY(spf_gallery_verify_person(&answer, request->gallery, photo.person, u.faces.items[i],
+                                          NULL));
+        add_comparison(result, &u, u.faces.items[i], &answer);
+    }
     return http_reply(request, 200, with_versions(&u, CLI_ROW({"result", json_incref(result)})));
 }
 
@@ -173,7 +169,13 @@ spf_status verify_pair(http_request *request)
     g_auto(upload) u = {0};
     CLI_TRY(read_upload(&u, request, "target_image"));
     CLI_TRY(faces_find_one(&source, request, "source_image"));
-    CLI_TRY(compare_faces(matches, &u, request->gallery, source, NULL));
+    spf_gallery_state state;
+    CLI_TRY(spf_gallery_poll(&state, request->gallery));
+    for (size_t i = 0; i < u.count; i++) {
+        spf_answer answer;
+        CLI_TRY(spf_compare(&answer, state.method, source, u.faces.items[i], NULL));
+        add_comparison(matches, &u, u.faces.items[i], &answer);
+    }
     json_t *result = CLI_ROW({"source_image_face", face_row(&u, source)},
                              {"face_matches", json_incref(matches)});
     return http_reply(request, 200, json_pack("{s:[o]}", "result", with_versions(&u, result)));

@@ -67,9 +67,11 @@ spf_status assign_refusal(http_request *request)
     CLI_TRY(spf_gallery_enroll_batch(request->gallery, &entry, 1, false));
     refusals_remove(r.number);
     bool added = entry.status == SPF_OK;
-    return http_reply(request, 200,
-                      CLI_ROW({"photo", added ? json_integer(entry.photo) : json_null()},
-                              {"error", cli_json_text(added ? NULL : entry.reason)}));
+    return http_reply(
+        request, 200,
+        CLI_ROW({"photo", added ? json_integer(entry.photo) : json_null()},
+                {"error", cli_json_text(added ? NULL : entry.reason)},
+                {"warning", cli_json_text(added && entry.reason[0] ? entry.reason : NULL)}));
 }
 
 spf_status dismiss_refusal(http_request *request)

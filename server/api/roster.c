@@ -9,10 +9,10 @@
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(spf_inputs, spf_inputs_clear)
 
-typedef struct import {
+typedef struct roster_job {
     json_t *changes;
     int64_t most_removals;
-} import;
+} roster_job;
 
 /* A row that failed has a name only as the roster wrote it. */
 static const char *name_of(const spf_change *change)
@@ -24,7 +24,7 @@ static spf_status note_changes(void *user, const spf_change *changes, size_t cou
 {
     for (const spf_change *change = changes; change < changes + count; change++)
         json_array_append_new(
-            ((import *)user)->changes,
+            ((roster_job *)user)->changes,
             CLI_ROW({"status", json_string(spf_outcome_name(change->outcome))},
                     {"name", cli_json_text(name_of(change))}, {"id", cli_json_id(change->id)},
                     {"old_name", cli_json_text(change->old_name)},
@@ -38,7 +38,7 @@ static spf_status note_changes(void *user, const spf_change *changes, size_t cou
 static bool may_remove(void *user, size_t removals, size_t people)
 {
     (void)people;
-    return (int64_t)removals <= ((import *)user)->most_removals;
+    return (int64_t)removals <= ((roster_job *)user)->most_removals;
 }
 
 static spf_status read_inputs(spf_inputs *inputs, http_request *request)
@@ -79,19 +79,19 @@ spf_status import_roster(http_request *request)
 {
     g_auto(spf_inputs) inputs = {0};
     g_autoptr(json_t) changes = json_array();
-import state = {.changes = changes };
+    roster_job job = {.changes = changes};
     spf_import_options options = spf_import_defaults();
     options.report = note_changes;
     options.confirm = may_remove;
-    options.user = &state;
+    options.user = &job;
     options.runtime = cli_runtime();
     options.find.cropped = cli_given.cropped;
     options.method = cli_given.method;
     CLI_TRY(http_query_flag(&options.dry_run, request, "dry_run"));
     CLI_TRY(http_query_flag(&options.sync, request, "sync"));
     CLI_TRY(http_query_flag(&options.allow_lookalikes, request, "allow_lookalikes"));
-    state.most_removals = options.dry_run ? G_MAXINT64 : 0;
-    CLI_TRY(http_query_number(&state.most_removals, request, "confirm_removals"));
+    job.most_removals = options.dry_run ? G_MAXINT64 : 0;
+    CLI_TRY(http_query_number(&job.most_removals, request, "confirm_removals"));
     CLI_TRY(read_inputs(&inputs, request));
     spf_import_totals totals;
     CLI_TRY(spf_import(&totals, request->gallery, &inputs, &options));

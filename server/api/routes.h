@@ -11,8 +11,7 @@ http_handler list_subjects, add_subject, rename_subject, delete_subject, delete_
 http_handler list_examples, add_example, delete_example, delete_examples, delete_listed_examples;
 http_handler get_example_picture;
 
-/* Reads the face of the example that the request's argument names. */
-spf_status example_read(spf_face **face, spf_photo_info *photo, http_request *request);
+spf_status example_find(spf_photo_info *out, spf_gallery *gallery, const char *uuid);
 
 /* recognition.c */
 http_handler recognize, detect, verify_example, verify_pair, identify;

@@ -29,12 +29,11 @@ spf_status get_status(http_request *request)
     int64_t refusals[MAX_REFUSALS];
     CLI_TRY(spf_gallery_site(&site, request->gallery));
     CLI_TRY(spf_attendance_day(today, &site, g_get_real_time() / 1000));
-    return http_reply(request, 200,
-                      CLI_ROW({"version", json_string(spf_version())},
-                              {"today", json_string(today)},
-                              {"refusals", cli_json_count(refusals_list(refusals))},
-                              {"liveness_gap", cli_json_text(door_liveness_gap())},
-                              {"cameras", cameras_describe()}));
+    return http_reply(
+        request, 200,
+        CLI_ROW({"version", json_string(spf_version())}, {"today", json_string(today)},
+                {"refusals", cli_json_count(refusals_list(refusals))},
+                {"liveness_gap", door_liveness_gap()}, {"cameras", cameras_describe()}));
 }
 
 spf_status get_metrics(http_request *request)

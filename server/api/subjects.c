@@ -12,19 +12,13 @@ static json_t *example_row(int64_t photo, const char *name, const char *id)
                    {"subject", cli_json_text(name)}, {"id", cli_json_id(id)});
 }
 
-static spf_status find_example(spf_photo_info *out, spf_gallery *gallery, const char *uuid)
+spf_status example_find(spf_photo_info *out, spf_gallery *gallery, const char *uuid)
 {
     gint64 photo;
     if (!uuid || !g_str_has_prefix(uuid, UUID_START) ||
         !g_ascii_string_to_signed(uuid + strlen(UUID_START), 10, 1, G_MAXINT64, &photo, NULL))
         return CLI_FAIL(SPF_ERR_NOT_FOUND, "there is no example with that image_id");
     return spf_gallery_photo(out, gallery, photo);
-}
-
-spf_status example_read(spf_face **face, spf_photo_info *photo, http_request *request)
-{
-    CLI_TRY(find_example(photo, request->gallery, request->argument));
-    return spf_gallery_face(face, request->gallery, photo->photo);
 }
 
 /* The parameter `id` tells namesakes apart. */
@@ -149,7 +143,7 @@ spf_status add_example(http_request *request)
 static spf_status delete_one(json_t **row, spf_gallery *gallery, const char *uuid)
 {
     spf_photo_info photo;
-    CLI_TRY(find_example(&photo, gallery, uuid));
+    CLI_TRY(example_find(&photo, gallery, uuid));
     CLI_TRY(spf_gallery_remove_photo_only(gallery, photo.photo));
     *row = example_row(photo.photo, photo.name, photo.id);
     return SPF_OK;
@@ -194,6 +188,7 @@ spf_status get_example_picture(http_request *request)
 {
     g_autoptr(spf_face) face = NULL;
     spf_photo_info photo;
-    CLI_TRY(example_read(&face, &photo, request));
+    CLI_TRY(example_find(&photo, request->gallery, request->argument));
+    CLI_TRY(spf_gallery_face(&face, request->gallery, photo.photo));
     return faces_reply_picture(request, face);
 }

@@ -1,7 +1,7 @@
 #include "door/door.h"
 
 #include <math.h>
-#include <stdatomic.h>
+#include <spectroface/models.h>
 
 #include "common/attendance.h"
 #include "common/command.h"
@@ -12,11 +12,10 @@
 #include "faces.h"
 #include "metrics.h"
 
-enum {
-    MAX_WAITING = 1000, /* events, while the gallery is away */
-    EXTEND_SECONDS =
-        60 /* how often a long visit is stored again, and so the most a crash cuts off */
-};
+enum { MAX_WAITING = 1000 }; /* events, while the gallery is away */
+
+/* How often a long visit is stored again, and so the most that a crash cuts off. */
+enum { EXTEND_SECONDS = 60 };
 
 /* A visit whose arrival has been dealt with, and whose leave has not. */
 typedef struct open_visit {
@@ -38,7 +37,13 @@ struct door {
     size_t refused_count;
 };
 
-static _Atomic(const char *) liveness_gap;
+/* The latest arrival whose liveness could not be checked. */
+static struct {
+    GMutex lock;
+    const char *why; /* NULL once one at that door could be */
+    char door[SPF_NAME_SIZE];
+    bool logged;
+} unchecked;
 
 static void free_event(void *event)
 {
@@ -114,8 +119,25 @@ spf_tracker *door_tracker(const door *d)
     return d->tracker;
 }
 
+static void note_liveness(const door *d, const spf_event *arrival)
+{
+    const char *why = spf_tracker_liveness_gap(d->tracker);
+    g_mutex_lock(&unchecked.lock);
+    if (why && !unchecked.logged)
+        cli_warn("%s: a printed photo or a screen would pass: %s", d->name, why);
+    if (why) {
+        unchecked.why = why;
+        unchecked.logged = true;
+        g_strlcpy(unchecked.door, d->name, sizeof unchecked.door);
+    } else if (arrival->live != SPF_LIVE_UNCHECKED && g_str_equal(unchecked.door, d->name)) {
+        unchecked.why = NULL;
+    }
+    g_mutex_unlock(&unchecked.lock);
+}
+
 static void open_a_visit(door *d, const spf_event *arrival, json_t *time)
 {
+    note_liveness(d, arrival);
     open_visit *visit = g_new0(open_visit, 1);
     visit->stored = *arrival;
     visit->stored.face = NULL;
@@ -181,9 +203,6 @@ static void withdraw_refusals(door *d, const spf_track_info *tracks, size_t coun
 
 spf_status door_record(door *d)
 {
-    const char *gap = spf_tracker_liveness_gap(d->tracker);
-    if (gap && !atomic_exchange(&liveness_gap, gap))
-        cli_warn("%s: a printed photo or a screen would pass: %s", d->name, gap);
     for (; d->waiting.head; free_event(g_queue_pop_head(&d->waiting)))
         CLI_TRY(handle_event(d, d->waiting.head->data));
     spf_track_info tracks[SPF_MAX_TRACKS];
@@ -224,7 +243,14 @@ json_t *door_faces(const door *d, double scale)
     return faces;
 }
 
-const char *door_liveness_gap(void)
+json_t *door_liveness_gap(void)
 {
-    return liveness_gap;
+    if (!spf_model_find(NULL, SPF_MODEL_LIVENESS))
+        return json_string("the liveness model is missing; run \"spectroface models --install\" "
+                           "and restart the server");
+    g_mutex_lock(&unchecked.lock);
+    json_t *text =
+        unchecked.why ? json_sprintf("at %s, %s", unchecked.door, unchecked.why) : json_null();
+    g_mutex_unlock(&unchecked.lock);
+    return text;
 }

@@ -25,7 +25,7 @@ spf_status door_record(door *d);
  * door_record() has succeeded: a name is then a receipt for a stored visit. */
 json_t *door_faces(const door *d, double scale);
 
-/* Why prints and screens would pass at the door that last had such a reason; NULL if none had. */
-const char *door_liveness_gap(void);
+/* Why the liveness check is not working at some door, or null. */
+json_t *door_liveness_gap(void);
 
 #endif

@@ -39,9 +39,8 @@ function askForKey(problem) {
   const help = make(
     "p",
     "muted",
-    "Open the link that the server printed when it started, or enter a key from ",
+    "Open the link that the server printed when it started, or enter a key from this command:",
     make("code", {}, "spectroface keys GALLERY add --role admin"),
-    ".",
   );
   const fields = [
     make("h1", {}, "Sign in"),

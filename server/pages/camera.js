@@ -29,9 +29,10 @@ export const stopCamera = (video) => tracksOf(video).forEach((track) => track.st
 
 const canvas = document.createElement("canvas");
 
-/** The present frame as a JPEG. @param {HTMLVideoElement} video @returns {Promise<Blob>} */
+/** The present frame as a JPEG. A muted camera gives none, though it still shows its last one.
+ * @param {HTMLVideoElement} video @returns {Promise<Blob>} */
 export function snapshot(video) {
-  canvas.width = video.videoWidth;
+  canvas.width = tracksOf(video).some((track) => track.muted) ? 0 : video.videoWidth;
   canvas.height = video.videoHeight;
   canvas.getContext("2d")?.drawImage(video, 0, 0);
   return new Promise((resolve, reject) =>

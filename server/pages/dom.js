@@ -101,11 +101,11 @@ export function form(fields, buttons, label, submit) {
 /**
  * Opens a modal form, which closes once `submit` has succeeded.
  * @param {string} title @param {Child[]} fields
- * @param {{label?: string, submit?: () => unknown, buttons?: Child[], staysOpen?: boolean}} [action]
+ * @param {{label?: string, closeLabel?: string, submit?: () => unknown, buttons?: Child[], staysOpen?: boolean}} [action]
  */
-export function dialog(title, fields, { label, submit, buttons = [], staysOpen } = {}) {
+export function dialog(title, fields, { label, closeLabel, submit, buttons = [], staysOpen } = {}) {
   const element = make("dialog", { ariaLabel: title });
-  const close = button(label ? "Cancel" : "Close", () => element.close());
+  const close = button(closeLabel ?? (label ? "Cancel" : "Close"), () => element.close());
   const heading = make("h2", {}, title);
   element.append(
     form([heading, ...fields], [...buttons, close], label ?? null, async () => {
@@ -123,6 +123,15 @@ export function dialog(title, fields, { label, submit, buttons = [], staysOpen }
 /** @param {string} label @param {HTMLElement} control @param {string} [hint] */
 export const field = (label, control, hint) =>
   make("label", {}, label, control, hint ? make("small", {}, hint) : null);
+
+/** @param {() => void} oninput */
+export const searchBox = (oninput) =>
+  make("input", {
+    type: "search",
+    placeholder: "Search by name or ID",
+    ariaLabel: "Search",
+    oninput,
+  });
 
 /** @param {string} label @param {HTMLElement} box */
 export const checkField = (label, box) => make("label", "check", box, label);
@@ -146,6 +155,9 @@ export const empty = (title, advice, ...actions) =>
     make("p", {}, advice),
     make("div", "row", ...actions),
   );
+
+export const nobodyFits = () =>
+  empty("Nobody fits that search", "Try a part of the name, or the ID.");
 
 /** @param {string} text @param {string} [mood] good, warn or bad */
 export const tag = (text, mood = "") => make("span", `tag ${mood}`, text);

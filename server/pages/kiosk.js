@@ -8,6 +8,7 @@ const FRAME_PERIOD = 100; // milliseconds, like the others
 const ANSWER_TIMEOUT = 5000;
 const GREETING_TIME = 2500;
 const RETRY_DELAY = 1000;
+const REMEMBERED_VISITS = 100;
 
 /** @typedef {[mood: string, title: string, detail: string]} Message */
 
@@ -18,7 +19,7 @@ const messages = {
   come_closer: ["advice", "Come closer", "Your face should fill the middle of the screen."],
   more_light: ["advice", "More light, please", "Turn towards the light."],
   hold_still: ["advice", "Hold still", "Look straight at the camera."],
-  uncover_face: ["advice", "Uncover your face", "Take off any mask or sunglasses."],
+  uncover_face: ["advice", "Show your whole face", "Face the camera, with no mask or sunglasses."],
   unknown: ["refused", "Not recognised", "Nothing was recorded. Try again, or ask for help."],
   spoof: [
     "refused",
@@ -54,9 +55,10 @@ const overlay = /** @type {HTMLCanvasElement} */ (find("canvas"));
 const audio = new AudioContext();
 const stream = Math.random().toString(36).slice(2); // tells this device's frames from another's
 
-/** @type {Set<string>} the visits that the last frame showed as named */
-let greeted = new Set();
-let greetingEnds = 0;
+/** @type {string[]} the latest visits that have had their chime */
+let greeted = [];
+let greetedAt = -Infinity;
+let lastNamedAt = -Infinity;
 
 /** @param {number[]} pitches in hertz, played in turn */
 function chime(...pitches) {
@@ -97,24 +99,36 @@ function outline(faces) {
 }
 
 /** @param {SeenFace[]} named */
-function greet(named) {
+function noteArrivals(named) {
   const visits = named.map((face) => `${face.person} ${face.time}`);
-  if (visits.some((visit) => !greeted.has(visit))) chime(660, 880);
-  greeted = new Set(visits);
-  if (named.length === 0) return;
-  const names = new Intl.ListFormat("en").format(named.map((face) => face.name ?? ""));
-  say(["good", `Hello, ${names}`, `Recorded at ${clock(named[0].time ?? "")}.`]);
-  greetingEnds = performance.now() + GREETING_TIME;
+  const arrived = visits.filter((visit) => !greeted.includes(visit));
+  lastNamedAt = performance.now();
+  if (arrived.length === 0) return;
+  chime(660, 880);
+  greeted = [...greeted, ...arrived].slice(-REMEMBERED_VISITS);
+  greetedAt = lastNamedAt;
 }
 
-/** A greeting stays while nobody else is in view, so that the next person cannot take it as theirs.
+/** @param {SeenFace[]} named @returns {Message} */
+function greeting(named) {
+  const names = new Intl.ListFormat("en").format(named.map((face) => face.name ?? ""));
+  return ["good", `Hello, ${names}`, `Recorded at ${clock(named[0].time ?? "")}.`];
+}
+
+/** @param {number} time */
+const isRecent = (time) => performance.now() - time < GREETING_TIME;
+
+/** The message is for the nearest face, unless somebody behind it has just been recognised. A
+ * greeting lingers only while nobody is in view, so the next person cannot take it as theirs.
  * @param {SeenFace[]} faces */
 function respond(faces) {
   outline(faces);
-  greet(faces.filter((face) => face.state === "named"));
-  if (greeted.size > 0 || (faces.length === 0 && performance.now() < greetingEnds)) return;
   const [nearest] = faces.sort((a, b) => b.box[2] - a.box[2]);
-  say(nearest ? (messages[nearest.advice] ?? messages[nearest.state]) : messages.nobody);
+  const named = faces.filter((face) => face.state === "named");
+  if (named.length > 0) noteArrivals(named);
+  if (named.length > 0 && (named[0] === nearest || isRecent(greetedAt))) say(greeting(named));
+  else if (nearest) say(messages[nearest.advice] ?? messages[nearest.state]);
+  else if (!isRecent(lastNamedAt)) say(messages.nobody);
 }
 
 async function sendFrame() {
@@ -124,20 +138,20 @@ async function sendFrame() {
   const signal = AbortSignal.timeout(ANSWER_TIMEOUT);
   const answer = await api("POST", `frames?stream=${stream}`, frame, { signal });
   fill(find("#door"), answer.door);
+  fill(find("#clock"), clock(answer.time));
   respond(answer.faces);
 }
 
 /** @param {unknown} error */
 function showFault(error) {
   outline([]);
+  fill(find("#clock"));
   const known = error instanceof ApiError && faults[error.status];
   say(known || ["fault", "Nothing is being recorded", messageOf(error)]);
 }
 
 const keepAwake = () => navigator.wakeLock?.request().catch(() => undefined);
 const takeKey = () => storeKey(takeFromAddress("key") ?? storedKey());
-const showClock = () =>
-  fill(find("#clock"), new Date().toLocaleTimeString([], { timeStyle: "short" }));
 
 // Browsers allow sound and full screen only after a touch.
 find("#start").onclick = () => {
@@ -154,7 +168,6 @@ takeKey();
 keepAwake();
 
 for (;;) {
-  showClock();
   const pace = sleep(FRAME_PERIOD);
   await sendFrame().catch((error) => {
     showFault(error);

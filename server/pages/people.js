@@ -13,8 +13,10 @@ import {
   fits,
   heading,
   make,
+  nobodyFits,
   picture,
   region,
+  searchBox,
   table,
   tag,
   toast,
@@ -27,10 +29,9 @@ async function takePhoto(receive) {
   await startCamera(video, 1280);
   const advice = make("p", "muted", "One person, facing the camera, in even light.");
   const submit = async () => receive(await snapshot(video));
-  dialog("Take a photo", [video, advice], { label: "Take photo", submit }).addEventListener(
-    "close",
-    () => stopCamera(video),
-  );
+  const opened = dialog("Take a photo", [video, advice], { label: "Take photo", submit });
+  opened.addEventListener("close", () => stopCamera(video));
+  [...opened.querySelectorAll("button")].at(-1)?.focus();
 }
 
 /** A person's photos. What is added or removed here takes effect when the form is saved.
@@ -89,16 +90,31 @@ function photoEditor(stored) {
   return { added, removed, nodes: [make("h3", {}, "Photos"), grid, buttons, files] };
 }
 
+/** Offers to take back a photo that may be somebody else's, as it would give them this name.
+ * @param {number} photo @param {string} warning */
+export const questionPhoto = (photo, warning) =>
+  dialog(
+    "Is this the right person?",
+    [
+      make("div", "photos", picture(`photos/${photo}`, "The photo that was added")),
+      make("p", "notice warn", warning),
+    ],
+    {
+      label: "Remove the photo",
+      closeLabel: "Keep it",
+      submit: () => api("DELETE", `photos/${photo}`),
+    },
+  );
+
 /** @param {number} person @param {ReturnType<typeof photoEditor>} photos @param {boolean} allowLookalikes */
 async function savePhotos(person, { added, removed }, allowLookalikes) {
   const path = `people/${person}/photos?allow_lookalikes=${allowLookalikes}`;
   for (const photo of added) {
     const name = photo instanceof File ? photo.name : "The new photo";
-    const { warning } = await api("POST", path, photo).catch((error) => {
+    const { photo: number, warning } = await api("POST", path, photo).catch((error) => {
       throw new ApiError(`${name}: ${error.message}`, error.status);
     });
-    if (warning)
-      dialog("Please check this photo", [make("p", "notice warn", `${name}: ${warning}`)]);
+    if (warning) questionPhoto(number, `${name}: ${warning}`);
     added.delete(photo);
   }
   for (const photo of removed) {
@@ -192,12 +208,7 @@ const peopleTable = (found) =>
 export function people() {
   /** @type {Person[]} */
   let everybody = [];
-  const search = make("input", {
-    type: "search",
-    placeholder: "Search by name or ID",
-    ariaLabel: "Search",
-    hidden: true,
-  });
+  const search = Object.assign(searchBox(show), { hidden: true });
   const top = heading(
     "People",
     "",
@@ -212,15 +223,11 @@ export function people() {
           "Import a roster with a photo of each person, or add people one at a time from the camera. Ask for their consent first.",
         ),
       ];
-    return [
-      found.length
-        ? peopleTable(found)
-        : empty("Nobody fits that search", "Try a part of the name, or the ID."),
-    ];
+    return [found.length ? peopleTable(found) : nobodyFits()];
   });
-  const show = () =>
+  function show() {
     list.show(everybody.length ? everybody.filter((who) => fits(who, search.value)) : null);
-  search.oninput = show;
+  }
   return {
     nodes: [top, search, list.node],
     async refresh() {

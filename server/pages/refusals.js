@@ -12,9 +12,11 @@ import {
   make,
   picture,
   region,
+  searchBox,
   tag,
   toast,
 } from "./dom.js";
+import { questionPhoto } from "./people.js";
 
 const MOST_CHOICES = 6;
 
@@ -25,7 +27,7 @@ const reasons = {
   come_closer: "Too far away",
   more_light: "Too dark",
   hold_still: "Blurred",
-  uncover_face: "Face covered",
+  uncover_face: "Covered or turned away",
 };
 
 /** @param {Refusal} refusal @param {Named} who @param {number} [photo] @param {() => void} [done] */
@@ -41,6 +43,7 @@ const choice = (refusal, who, photo, done) =>
         : `but did not add the picture: ${answer.error}`;
       toast(`Recorded ${who.name}'s visit, ${added}.`);
       done?.();
+      if (answer.warning) questionPhoto(answer.photo, answer.warning);
     },
     "",
     `This is ${who.name}`,
@@ -49,14 +52,10 @@ const choice = (refusal, who, photo, done) =>
 /** @param {Refusal} refusal */
 async function chooseOther(refusal) {
   const everybody = await listPeople();
-  const search = make("input", {
-    type: "search",
-    placeholder: "Search by name or ID",
-    ariaLabel: "Search",
-  });
+  const search = searchBox(show);
   const list = make("div", "stack");
   const opened = dialog("Who is this?", [search, list]);
-  const show = () =>
+  function show() {
     fill(
       list,
       ...everybody
@@ -64,7 +63,7 @@ async function chooseOther(refusal) {
         .slice(0, MOST_CHOICES)
         .map((who) => choice(refusal, who, who.photos[0], () => opened.close())),
     );
-  search.oninput = show;
+  }
   show();
 }
 
@@ -86,6 +85,8 @@ function tile(refusal) {
     "section",
     "card stack",
     make("div", "refused", face, facts),
+    !refusal.picture &&
+      make("p", "muted", "If somebody really came, correct their day under Today."),
     refusal.candidates.length > 0 && make("p", "muted", "Is it one of these?"),
     ...refusal.candidates.map((who) => choice(refusal, who, who.photo)),
     make("div", "row spread", other, dismiss),

@@ -8,9 +8,12 @@ import {
   checkField,
   empty,
   field,
+  fits,
   heading,
   make,
+  nobodyFits,
   region,
+  searchBox,
   table,
   tag,
   toast,
@@ -103,54 +106,80 @@ async function correct(line) {
   );
 }
 
-/** @param {Attendance} line */
-function stateOf(line) {
+/** @param {Attendance} line @param {string} today */
+function stateOf(line, today) {
   if (line.corrected) return tag(line.first ? "Corrected" : "Absent, corrected", "warn");
+  if (line.visits === 1 && line.day < today) return tag("Seen only once", "bad");
   return line.first ? tag("Present", "good") : tag("Absent");
 }
 
-/** @param {Attendance[]} lines @param {(line: Attendance) => number | undefined} photoOf @param {boolean} dated */
-function dayTable(lines, photoOf, dated) {
-  /** @type {[string, (line: Attendance) => Child, string?][]} */
-  const columns = [
-    ["Day", (line) => dateOf(line.day, { month: "short", day: "numeric" }), "tight"],
-    [
-      "Person",
-      (line) =>
-        button(
-          badge(line, photoOf(line)),
-          () => correct(line),
-          "person",
-          `Correct ${line.name} on ${line.day}`,
-        ),
-    ],
-    ["First in", (line) => clockOn(line.first, line.day), "tight"],
-    ["Last out", (line) => clockOn(line.last, line.day), "tight"],
-    ["Hours", (line) => hours(line.seconds), "tight"],
-    ["Status", stateOf, "wide-only"],
-  ];
-  return table(columns.slice(dated ? 0 : 1), lines);
-}
+/** @typedef {[string, (line: Attendance) => Child, string?][]} Columns */
 
-/** @param {Attendance[]} lines @param {(line: Attendance) => number | undefined} photoOf */
-const monthTable = (lines, photoOf) =>
-  table(
-    [
-      ["Month", (line) => dateOf(line.month, { month: "short", year: "numeric" }), "tight"],
-      ["Person", (line) => badge(line, photoOf(line))],
-      ["Days in", (line) => String(line.present)],
-      ["Absent", (line) => String(line.absent)],
-      ["Corrected", (line) => String(line.corrected), "wide-only"],
-      ["Hours", (line) => hours(line.seconds), "tight"],
-    ],
-    lines,
-  );
+/** @param {string} today @returns {Columns} */
+const dayColumns = (today) => [
+  ["Day", (line) => dateOf(line.day, { month: "short", day: "numeric" }), "tight"],
+  [
+    "Person",
+    (line) =>
+      button(
+        badge(line, line.photo),
+        () => correct(line),
+        "person",
+        `Correct ${line.name} on ${line.day}`,
+      ),
+  ],
+  ["First in", (line) => clockOn(line.first, line.day), "tight"],
+  ["Last out", (line) => clockOn(line.last, line.day), "tight"],
+  ["Hours", (line) => hours(line.seconds), "tight"],
+  ["Status", (line) => stateOf(line, today), "wide-only"],
+];
 
-/** @param {string} query @returns {Promise<{lines: Attendance[], photos: Record<number, number>}>} */
+/** @param {(line: Attendance) => void} choose @returns {Columns} */
+const monthColumns = (choose) => [
+  ["Month", (line) => dateOf(line.month, { month: "short", year: "numeric" }), "tight"],
+  [
+    "Person",
+    (line) => button(badge(line, line.photo), () => choose(line), "person", `Days of ${line.name}`),
+  ],
+  ["Days in", (line) => String(line.present)],
+  ["Absent", (line) => String(line.absent)],
+  [
+    "Seen only once",
+    (line) => (line.seen_once ? tag(String(line.seen_once), "bad") : "0"),
+    "wide-only",
+  ],
+  ["Corrected", (line) => String(line.corrected), "wide-only"],
+  ["Hours", (line) => hours(line.seconds), "tight"],
+];
+
+/** @param {string} query @returns {Promise<Attendance[]>} */
 async function load(query) {
   const [report, people] = await Promise.all([api("GET", `attendance?${query}`), listPeople()]);
-  const photos = Object.fromEntries(people.map((who) => [who.person, who.photos[0]]));
-  return { lines: report.attendance, photos };
+  const photos = new Map(people.map((who) => [who.person, who.photos[0]]));
+  return report.attendance.map((/** @type {Attendance} */ line) => ({
+    ...line,
+    photo: photos.get(line.person),
+  }));
+}
+
+/** A table of the lines that fit its search box. @param {(line: Attendance) => Columns} columnsFor */
+function searchedTable(columnsFor) {
+  /** @type {Attendance[]} */
+  let lines = [];
+  const search = Object.assign(searchBox(draw), { hidden: true });
+  const found = region((/** @type {Attendance[]} */ some) => [
+    some.length ? table(columnsFor(some[0]), some) : nobodyFits(),
+  ]);
+  function draw() {
+    search.hidden = found.node.hidden = lines.length === 0;
+    found.show(lines.filter((line) => fits(line, search.value)));
+  }
+  /** @param {Attendance[]} all */
+  function show(all) {
+    lines = all;
+    draw();
+  }
+  return { search, node: found.node, show };
 }
 
 const nobodyEnrolled = () =>
@@ -175,7 +204,7 @@ function warnings(status) {
     .filter((camera) => !camera.working)
     .map(
       (camera) =>
-        `The camera at ${camera.door} is not working: ${camera.message ?? "it is starting"}`,
+        `The camera at ${camera.door} is not working: ${camera.message ?? "it is starting"}.`,
     );
   const liveness = status.liveness_gap
     ? [`A printed photo or a screen would pass: ${status.liveness_gap}.`]
@@ -189,46 +218,29 @@ export function today(status) {
     heading("Today", dateOf(day, { dateStyle: "full" })),
   ]);
   const notices = region(warnings);
-  const list = region(
-    (
-      /** @type {Awaited<ReturnType<typeof load>> & {refused: number}} */ {
-        lines,
-        photos,
-        refused,
-      },
-    ) => {
-      if (lines.length === 0) return [nobodyEnrolled()];
-      const present = lines.filter((line) => line.first).length;
-      lines.sort((a, b) => (b.last ?? "").localeCompare(a.last ?? "") || byName(a, b));
-      return [
-        make(
-          "div",
-          "figures",
-          figure(present, "present"),
-          figure(lines.length - present, "absent"),
-          figure(refused, "not recognised"),
-        ),
-        make(
-          "p",
-          "muted",
-          present
-            ? "Choose a person to correct their times."
-            : "Nobody has come yet. To record arrivals, set up a kiosk under Settings.",
-        ),
-        dayTable(lines, (line) => photos[line.person], false),
-      ];
-    },
-  );
+  const summary = region((/** @type {number[]} */ [present, absent, refused]) => {
+    if (present + absent === 0) return [nobodyEnrolled()];
+    const hint = present
+      ? "Choose a person to correct their times."
+      : "Nobody has come yet. To record arrivals, set up a kiosk under Settings.";
+    const figures = [
+      figure(present, "present"),
+      figure(absent, "absent"),
+      figure(refused, "not recognised"),
+    ];
+    return [make("div", "figures", ...figures), make("p", "muted", hint)];
+  });
+  const list = searchedTable(() => dayColumns(status.today).slice(1));
   title.show(status.today);
   return {
-    nodes: [title.node, notices.node, list.node],
+    nodes: [title.node, notices.node, summary.node, list.search, list.node],
     async refresh() {
       title.show(status.today);
       notices.show(status);
-      list.show({
-        ...(await load(`from=${status.today}&to=${status.today}`)),
-        refused: status.refusals,
-      });
+      const lines = await load(`from=${status.today}&to=${status.today}`);
+      const present = lines.filter((line) => line.first).length;
+      summary.show([present, lines.length - present, status.refusals]);
+      list.show(lines.sort((a, b) => (b.last ?? "").localeCompare(a.last ?? "") || byName(a, b)));
     },
   };
 }
@@ -254,14 +266,18 @@ export function reports(status) {
   const query = () => `from=${from.value}&to=${to.value}&by=${by.value}`;
   const filters = make("div", "row", field("From", from), field("To", to), field("Totals by", by));
   filters.onchange = () => dispatchEvent(new Event("changed"));
-  const list = region((/** @type {Awaited<ReturnType<typeof load>> | null} */ report) => {
-    if (!report)
+  /** @param {Attendance} line */
+  function showDays(line) {
+    by.value = "day";
+    list.search.value = `${line.name} ${line.id ?? ""}`.trim();
+  }
+  const list = searchedTable((line) =>
+    line.day ? dayColumns(status.today) : monthColumns(showDays),
+  );
+  const advice = region((/** @type {number | null} */ count) => {
+    if (count === null)
       return [empty("Choose the days", "Give a first day, and a last day that is not before it.")];
-    const { lines, photos } = report;
-    if (lines.length === 0) return [nobodyEnrolled()];
-    lines.sort((a, b) => (a.day ?? a.month).localeCompare(b.day ?? b.month) || byName(a, b));
-    const photoOf = (/** @type {Attendance} */ line) => photos[line.person];
-    return [lines[0].day ? dayTable(lines, photoOf, true) : monthTable(lines, photoOf)];
+    return count ? [] : [nobodyEnrolled()];
   });
   const save = button(
     "Download CSV",
@@ -269,8 +285,24 @@ export function reports(status) {
     "primary",
   );
   return {
-    nodes: [heading("Reports", "Hours run from first in to last out.", save), filters, list.node],
-    refresh: async () =>
-      list.show(from.value >= "1970" && from.value <= to.value ? await load(query()) : null),
+    nodes: [
+      heading(
+        "Reports",
+        "Hours run from first in to last out. Choose a person to correct them.",
+        save,
+      ),
+      filters,
+      advice.node,
+      list.search,
+      list.node,
+    ],
+    async refresh() {
+      const chosen = from.value >= "1970" && from.value <= to.value;
+      const lines = chosen ? await load(query()) : [];
+      advice.show(chosen ? lines.length : null);
+      list.show(
+        lines.sort((a, b) => (a.day ?? a.month).localeCompare(b.day ?? b.month) || byName(a, b)),
+      );
+    },
   };
 }

@@ -1,6 +1,6 @@
 // Kiosks, keys, and how the site counts hours.
 import { api, storeKey } from "./api.js";
-import { button, dialog, field, form, heading, make, region, table, toast } from "./dom.js";
+import { button, dialog, field, fill, form, heading, make, region, table, toast } from "./dom.js";
 
 /** @param {string} title @param {string} text @param {Child[]} children */
 const section = (title, text, ...children) =>
@@ -14,7 +14,11 @@ const section = (title, text, ...children) =>
 /** @param {string} label @param {string} value */
 function secret(label, value) {
   const input = make("input", { readOnly: true, value, onfocus: () => input.select() });
-  return field(label, input, "It is shown only now.");
+  const copy = button("Copy", async () => {
+    await navigator.clipboard.writeText(value);
+    fill(copy, "Copied");
+  });
+  return make("div", "row", field(`${label}. It is shown only now.`, input), copy);
 }
 
 function signOut(next = location.pathname) {
@@ -134,7 +138,7 @@ function addKey() {
   );
   async function submit() {
     const { key } = await api("POST", "keys", { role: role.value, label: label.value });
-    dialog("The new key", [secret("Send it in the header x-api-key", key)]);
+    dialog("The new key", [secret("Enter it in the program, or on the sign-in page", key)]);
   }
   dialog("Add a key", [field("What it is for", label), field("Role", role)], {
     label: "Add",

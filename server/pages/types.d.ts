@@ -25,6 +25,9 @@ interface Attendance extends Named {
   first: string | null;
   last: string | null;
   seconds: number | null;
+  visits: number;
+  photo?: number; // added by the pages
+  seen_once: number;
   present: number;
   absent: number;
   corrected: boolean | number;

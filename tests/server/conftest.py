@@ -1,8 +1,18 @@
 import os
+import shutil
 import subprocess
 
 import pytest
-from harness import BUILD, DATA, SOURCE, Server
+from harness import BUILD, DATA, DESKTOP, PATIENCE, SOURCE, Server, film_of
+from playwright.sync_api import expect, sync_playwright
+
+expect.set_options(timeout=PATIENCE * 1000)
+QUIET = ["gpu", "quic", "background-networking", "component-update", "sync"]
+
+# Counts the tones that a page plays.
+COUNT_TONES = """window.tones = 0;
+const start = OscillatorNode.prototype.start;
+OscillatorNode.prototype.start = function (when) { window.tones++; start.call(this, when); };"""
 
 
 @pytest.fixture(autouse=True)
@@ -56,3 +66,36 @@ def staff(admin, photo):
     """Enrols Ann, Bob and Cy, who are the synthetic people and the gallery's people 1 to 3."""
     for number, name in enumerate(["Ann", "Bob", "Cy"], 1):
         admin.enroll(name, photo(number), id=f"0{number}")
+
+
+@pytest.fixture
+def camera(tmp_path):
+    """camera(photo) sets what a page sees when it next opens the camera."""
+
+    def show(photo):
+        (tmp_path / "next").write_bytes(film_of(photo, 2))
+        (tmp_path / "next").replace(show.file)
+
+    show.file = tmp_path / "camera.y4m"
+    return show
+
+
+@pytest.fixture
+def browser(camera, photo):
+    camera(photo(8))
+    flags = [f"--disable-{name}" for name in QUIET] + [
+        "--no-first-run",
+        "--autoplay-policy=no-user-gesture-required",
+        "--use-fake-device-for-media-stream",
+        f"--use-file-for-fake-video-capture={camera.file}",
+    ]
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
+        context = chromium.new_context(viewport=DESKTOP, permissions=["camera"], locale="en-GB")
+        context.set_default_timeout(PATIENCE * 1000)
+        context.add_init_script(COUNT_TONES)
+        errors = []
+        context.on("weberror", lambda error: errors.append(error.error))
+        yield context
+        chromium.close()
+    assert errors == []

@@ -11,11 +11,13 @@ from pathlib import Path
 import jsonschema
 import requests
 import yaml
+from PIL import Image
 
 SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("SPECTROFACE_BUILD", SOURCE / "build"))
 DATA = Path(os.environ.get("SPECTROFACE_DATA", SOURCE / "../shared/data"))
 PATIENCE = 60  # seconds; only a failing test waits that long
+DESKTOP, PHONE = {"width": 1100, "height": 720}, {"width": 375, "height": 720}
 SPEC = yaml.load((SOURCE / "server/openapi.yaml").read_text(), yaml.CSafeLoader)
 
 
@@ -25,6 +27,13 @@ def spectroface(*arguments, status=0):
     done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
     assert done.returncode == status, done.stderr
     return done.stderr if status else [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def film_of(photo, frames):
+    """A grey photo as YUV4MPEG2, at ten frames a second."""
+    image = Image.open(photo).resize((640, 480), Image.Resampling.BICUBIC)
+    frame = b"FRAME\n" + image.tobytes() + b"\x80" * (640 * 480 // 2)
+    return b"YUV4MPEG2 W640 H480 F10:1 Ip C420jpeg\n" + frame * frames
 
 
 def wait_for(condition):

@@ -6,6 +6,7 @@ import io
 import pytest
 from compreface import CompreFace
 from PIL import Image
+from urllib3 import encode_multipart_formdata
 
 
 @pytest.fixture
@@ -58,12 +59,28 @@ def test_the_sdk_recognises_verifies_and_detects(sdk, admin, staff, photo):
     assert faces.verify(str(photo(2, 1)), ann)["result"][0]["similarity"] < 0.5
 
     verification = sdk.init_face_verification(admin.key)
-    for other, same in [(photo(4, 1), True), (photo(5, 1), False)]:
-        (result,) = verification.verify(str(photo(4)), str(other))["result"]
+    for other, same in [(photo(5, 1), True), (photo(6, 1), False)]:
+        (result,) = verification.verify(str(photo(5)), str(other))["result"]
         assert (result["face_matches"][0]["similarity"] > 0.5) == same
 
     (found,) = sdk.init_face_detection(admin.key).detect(str(photo(6)))["result"]
     assert found["box"]["x_min"] < 160 < found["box"]["x_max"] and "subjects" not in found
+
+
+def test_double_take_trains_recognises_and_untrains(admin, photo):
+    def send(path, file, **parameters):  # in chunks, with no length
+        body, kind = encode_multipart_formdata({"file": ("a.jpg", file.read_bytes())})
+        chunks = (body[start : start + 999] for start in range(0, len(body), 999))
+        return admin.post(path, chunks, params=parameters, headers={"content-type": kind}).json()
+
+    def subjects():
+        answer = send("recognition/recognize", photo(1, 1), det_prob_threshold=0.8, face_plugins="")
+        return [one["subject"] for one in answer["result"][0]["subjects"]]
+
+    send("recognition/faces", photo(1), subject="ann lee")
+    assert subjects() == ["ann lee"]
+    admin.delete("recognition/faces", params={"subject": "ann lee"})
+    assert subjects() == []
 
 
 def test_a_stranger_gets_no_subject(admin, staff, photo):
@@ -126,15 +143,15 @@ def test_examples_are_paged_shown_and_deleted(admin, staff, photo):
 
 
 def test_renaming_merges_but_not_two_ids(admin, staff, photo):
-    admin.enroll("A/B", photo(4))
+    admin.enroll("A/B", photo(5))
     admin.put("recognition/subjects/A%2FB", json={"subject": "Ann"})
     assert admin.get("recognition/faces?subject=Ann").json()["total_elements"] == 2
     admin.put("recognition/subjects/Bob", json={"subject": "Ann"}, status=409)
 
 
 def test_namesakes_go_by_id(admin, staff, photo):
-    admin.enroll("Ann", photo(4), id="04")
+    admin.enroll("Ann", photo(5), id="04")
     admin.delete("recognition/subjects/Ann", status=400)
     admin.delete("recognition/subjects/Ann?id=01")
-    (face,) = admin.upload("recognition/recognize", photo(4, 1))["result"]
+    (face,) = admin.upload("recognition/recognize", photo(5, 1))["result"]
     assert face["subjects"][0]["id"] == "04"

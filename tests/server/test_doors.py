@@ -5,12 +5,11 @@ import http.server
 import json
 import queue
 import signal
-import subprocess
 import threading
 import time
 
 import pytest
-from harness import DATA, PATIENCE, SPEC, check_schema, spectroface, wait_for
+from harness import DATA, PATIENCE, SPEC, check_schema, film_of, spectroface, wait_for
 
 EVENT = SPEC["components"]["schemas"]["Event"]
 
@@ -46,10 +45,16 @@ def test_streams_are_followed_apart_and_merge_into_one_visit(admin, staff, photo
     assert visits(admin) == [(1, "Gate"), (2, "Gate")]
 
 
+def test_somebody_who_is_removed_has_no_name_in_the_next_frame(admin, staff, photo):
+    admin.show(photo(1, 1))
+    admin.delete("people/1")
+    assert [face["name"] for face in admin.upload("frames", photo(1, 1))["faces"]] == [None]
+
+
 def test_a_refusal_stays_off_the_disk_until_it_is_put_right(server, admin, staff, photo):
     dee = admin.post("people", json={"name": "Dee"}).json()["person"]
     before = server.gallery.read_bytes()
-    assert admin.show(photo(4), until="unknown", door="Gate")["name"] is None
+    assert admin.show(photo(5), until="unknown", door="Gate")["name"] is None
     (refusal,) = admin.get("refusals").json()["refusals"]
     path = f"refusals/{refusal['refusal']}"
     assert admin.get(f"{path}/picture").headers["cache-control"] == "no-store"
@@ -59,7 +64,7 @@ def test_a_refusal_stays_off_the_disk_until_it_is_put_right(server, admin, staff
     assert admin.post(f"{path}/person", json={"person": dee}).json()["photo"]
     assert visits(admin) == [(dee, "Gate")]
     admin.get(f"{path}/picture", status=404)
-    assert admin.show(photo(4, 1), door="Back door")["name"] == "Dee"
+    assert admin.show(photo(5, 1), door="Back door")["name"] == "Dee"
 
 
 def test_repeated_tries_pause_that_door_only(server, admin, staff, photo):
@@ -126,8 +131,7 @@ def test_the_webhook_is_signed_and_tried_again(serve, receiver, photo, monkeypat
 
 def test_a_camera_records_visits_and_its_end_is_reported(serve, tmp_path, photo):
     film = tmp_path / "door.y4m"
-    command = f"ffmpeg -v error -loop 1 -i {photo(1, 1)} -t 2 -r 10 -pix_fmt yuv420p {film}"
-    subprocess.run(command.split(), check=True)
+    film.write_bytes(film_of(photo(1, 1), 20))
     spectroface("enroll", tmp_path / "people.db", photo(1), "--name", "Ann")
     admin = serve("--camera", f"Gate={film}").client()
     assert wait_for(lambda: visits(admin)) == [(1, "Gate")]
@@ -147,7 +151,11 @@ def test_a_camera_that_is_away_shows_no_password(serve):
     assert "hunter2" not in message + refusal + server.log.read_text()
 
 
-def test_with_the_models_a_print_is_a_spoof_and_records_nothing(with_models, serve):
+def test_the_status_says_why_prints_would_pass(admin):
+    assert "models --install" in admin.get("status").json()["liveness_gap"]
+
+
+def test_with_the_models_a_print_is_a_spoof_and_records_nothing(with_models, serve, photo):
     real = sorted(next(iter(sorted((DATA / "webcam").iterdir()))).iterdir())
     printed = sorted((DATA / "prints" / real[0].parent.name).iterdir())
     admin = serve().client()
@@ -155,7 +163,10 @@ def test_with_the_models_a_print_is_a_spoof_and_records_nothing(with_models, ser
     assert admin.show(printed[0], until="spoof", stream="print")["name"] is None
     (refusal,) = admin.get("refusals").json()["refusals"]
     assert (refusal["reason"], refusal["picture"], visits(admin)) == ("spoof", False, [])
-    assert admin.show(real[1])["live"] is True
+    assert admin.show(photo(1), until="unknown", door="Gate", stream="night")["live"] is None
+    assert admin.get("status").json()["liveness_gap"] == "at Gate, the frames have no colour"
+    assert admin.show(real[1], door="Gate")["live"] is True
+    assert admin.get("status").json()["liveness_gap"] is None
     (face,) = admin.upload("recognition/recognize?face_plugins=landmarks", real[2])["result"]
     box = face["box"]
     assert [box["x_min"] < x < box["x_max"] for x, _ in face["landmarks"]] == [True] * 5

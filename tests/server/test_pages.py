@@ -2,62 +2,16 @@
 to leave a picture of each page, as on a desktop and on a phone."""
 
 import csv
-import datetime
 import os
 import shutil
 import signal
+import time
 
-import pytest
-from harness import PATIENCE, spectroface
-from PIL import Image
-from playwright.sync_api import expect, sync_playwright
-
-expect.set_options(timeout=PATIENCE * 1000)
-DESKTOP, PHONE = {"width": 1100, "height": 720}, {"width": 375, "height": 720}
-QUIET = ["gpu", "quic", "background-networking", "component-update", "sync"]
-
-# Counts the tones that a page plays.
-COUNT_TONES = """window.tones = 0;
-const start = OscillatorNode.prototype.start;
-OscillatorNode.prototype.start = function (when) { window.tones++; start.call(this, when); };"""
+from harness import DESKTOP, PHONE, spectroface
+from playwright.sync_api import expect
 
 
-@pytest.fixture
-def camera(tmp_path):
-    """camera(photo) sets what a page sees when it next opens the camera."""
-
-    def show(photo):
-        image = Image.open(photo).resize((640, 480), Image.Resampling.BICUBIC)
-        frame = b"FRAME\n" + image.tobytes() + b"\x80" * (640 * 480 // 2)
-        (tmp_path / "next").write_bytes(b"YUV4MPEG2 W640 H480 F10:1 Ip C420jpeg\n" + frame * 2)
-        (tmp_path / "next").replace(show.file)
-
-    show.file = tmp_path / "camera.y4m"
-    return show
-
-
-@pytest.fixture
-def browser(camera, photo):
-    camera(photo(8))
-    flags = [f"--disable-{name}" for name in QUIET] + [
-        "--no-first-run",
-        "--autoplay-policy=no-user-gesture-required",
-        "--use-fake-device-for-media-stream",
-        f"--use-file-for-fake-video-capture={camera.file}",
-    ]
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
-        context = chromium.new_context(viewport=DESKTOP, permissions=["camera"], locale="en-GB")
-        context.set_default_timeout(PATIENCE * 1000)
-        context.add_init_script(COUNT_TONES)
-        errors = []
-        context.on("weberror", lambda error: errors.append(error.error))
-        yield context
-        chromium.close()
-    assert errors == []
-
-
-def look(page, name):
+def check_page(page, name):
     """Checks that the page fits a phone's width."""
     for size in (PHONE, DESKTOP):
         page.set_viewport_size(size)
@@ -90,31 +44,30 @@ def import_roster(page, folder, photo):
     press(page, "Import a roster")
     page.get_by_label("A spreadsheet").set_input_files(folder / "staff.csv")
     page.get_by_label("Folder of photos").set_input_files(folder / "photos")
-    look(page, "roster")
+    check_page(page, "roster")
     press(page, "Preview")
     expect(page.get_by_text("New photo: 4")).to_be_visible()
     expect(page.get_by_role("row").filter(has_text="Eli Fox")).to_contain_text("Error")
     assert spectroface("list", folder / "people.db") == []
     page.get_by_label("Everybody listed has agreed").check()
-    look(page, "preview")
+    check_page(page, "preview")
     press(page, "Import")
     expect(page.get_by_text("4 people enrolled")).to_be_visible()
     expect(page.get_by_text("Not recorded")).to_have_count(0)
-    look(page, "people")
+    check_page(page, "people")
 
 
 def set_up_kiosk(page):
     """Also picks a zone in which it is about noon, so that the test never spans midnight."""
     go(page, "Settings")
     zones = ["Pacific/Auckland", "Asia/Dhaka", "Africa/Abidjan", "America/Chicago"]
-    hour = datetime.datetime.now(datetime.UTC).hour
-    page.get_by_label("Time zone").select_option(zones[(hour + 3) // 6 % 4])
+    page.get_by_label("Time zone").select_option(zones[(time.gmtime().tm_hour + 3) // 6 % 4])
     press(page, "Save")
     expect(page.get_by_text("Saved the settings.")).to_be_visible()
-    look(page, "settings")
+    check_page(page, "settings")
     press(page, "Set up a kiosk")
     link = page.get_by_label("Open this link").input_value()
-    look(page, "kiosk-link")
+    check_page(page, "kiosk-link")
     press(page, "Close")
     kiosk = page.context.new_page()
     kiosk.goto(link)
@@ -130,7 +83,7 @@ def test_from_an_empty_folder_to_a_report(server, browser, camera, photo, tmp_pa
     page = browser.new_page()
     page.goto(server.link)
     expect(page.get_by_text("Nobody is enrolled yet")).to_be_visible()
-    look(page, "empty")
+    check_page(page, "empty")
     press(page, "Add people")
     import_roster(page, tmp_path, photo)
     camera(photo(1, 1))
@@ -139,24 +92,27 @@ def test_from_an_empty_folder_to_a_report(server, browser, camera, photo, tmp_pa
 
     expect(kiosk.get_by_role("heading")).to_have_text("Hello, Ann Lee")
     assert kiosk.evaluate("tones") > 0 and "key" not in kiosk.url
-    look(kiosk, "kiosk")
+    check_page(kiosk, "kiosk")
     expect(row_of(page, "Ann Lee")).to_contain_text("Present")
 
-    arrive(4, 0, "Not recognised")
-    look(kiosk, "kiosk-refused")
+    arrive(5, 0, "Not recognised")
+    check_page(kiosk, "kiosk-refused")
     go(page, "Not recognised")
     expect(page.get_by_alt_text("The face that was refused")).to_be_visible()
-    look(page, "refusals")
+    check_page(page, "refusals")
     press(page, "Somebody else…")
     page.get_by_role("searchbox").fill("dee")
     press(page, "This is Dee Park")
+    expect(page.get_by_role("dialog")).to_contain_text("unlike the other photos")
+    check_page(page, "doubt")
+    press(page, "Keep it")
     expect(page.get_by_text("Nobody was refused lately")).to_be_visible()
     expect(kiosk.get_by_role("heading")).to_have_text("Hello, Dee Park")
 
     server.stop(signal.SIGKILL)
     expect(kiosk.get_by_role("heading")).to_have_text("The server cannot be reached")
     expect(page.get_by_text("The server cannot be reached.")).to_be_visible()
-    look(kiosk, "kiosk-offline")
+    check_page(kiosk, "kiosk-offline")
     server.start()
     expect(kiosk.get_by_role("heading")).to_have_text("Hello, Dee Park")
     arrive(2, 1, "Hello, Bob Ray")
@@ -167,14 +123,18 @@ def test_from_an_empty_folder_to_a_report(server, browser, camera, photo, tmp_pa
     expect(page.get_by_role("dialog")).to_contain_text("Front door")
     for label, text in [("First in", "08:00"), ("Last out", "16:30"), ("Reason", "Left by car")]:
         page.get_by_label(label).fill(text)
-    look(page, "correction")
+    check_page(page, "correction")
     page.keyboard.press("Enter")
     expect(row_of(page, "Ann Lee")).to_contain_text("8:30")
-    look(page, "today")
+    check_page(page, "today")
 
     go(page, "Reports")
     expect(row_of(page, "Ann Lee")).to_contain_text("8:30")
-    look(page, "reports")
+    check_page(page, "reports")
+    press(page, "Days of Bob Ray")
+    expect(page.get_by_role("button", name="Correct Bob Ray").first).to_be_visible()
+    expect(row_of(page, "Ann Lee")).to_have_count(0)
+    page.get_by_label("Totals by").select_option("month")
     with page.expect_download() as download:
         press(page, "Download CSV")
     lines = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
@@ -195,7 +155,7 @@ def test_a_person_is_added_renamed_and_removed_by_keyboard(server, admin, browse
     page = browser.new_page()
     page.goto(f"{server.url}#people")
     page.get_by_label("Key").fill(admin.key)
-    look(page, "sign-in")
+    check_page(page, "sign-in")
     page.keyboard.press("Enter")
     enter("Add a person")
     for text in (name, "007", " "):
@@ -203,11 +163,11 @@ def test_a_person_is_added_renamed_and_removed_by_keyboard(server, admin, browse
         page.keyboard.press("Tab")
     enter("Use the camera")
     expect(page.get_by_role("dialog", name="Take a photo")).to_be_visible()
-    look(page, "camera")
+    check_page(page, "camera")
     enter("Take photo")
     expect(page.get_by_alt_text("New photo")).to_be_visible()
     page.locator("dialog input[type=file]").set_input_files(photo(8, 1))
-    look(page, "person")
+    check_page(page, "person")
     enter("Save")
     expect(page.get_by_role("dialog")).to_have_count(0)
     (person,) = admin.get("people").json()["people"]

@@ -18,7 +18,7 @@ static spf_face *frontal_face(uint64_t synthetic_person)
 
 /* Synthetic people are more alike than real ones, so each role goes to whoever is least like those
  * who have one. */
-static void cast_roles(uint64_t *roles)
+static void choose_roles(uint64_t *roles)
 {
     enum { APPLICANTS = 48 };
     spf_gallery *gallery = test_open(NULL, SPF_OPEN_CREATE, NULL);
@@ -43,11 +43,11 @@ static uint64_t player_of(size_t person)
 {
     static uint64_t roles[FILM_ROLES];
     if (roles[1] == 0)
-        cast_roles(roles);
+        choose_roles(roles);
     return person <= FILM_ROLES ? roles[person - 1] : 100 + person;
 }
 
-spf_image film_frame(const film_actor *cast)
+spf_image film_frame(const film_actor *actors)
 {
     static uint8_t wall[FILM_HEIGHT * FILM_WIDTH], frames[4][sizeof wall];
     static size_t made;
@@ -55,7 +55,7 @@ spf_image film_frame(const film_actor *cast)
         spf_synth_wall((spf_grey){wall, FILM_WIDTH, FILM_HEIGHT, FILM_WIDTH}, 1);
     spf_grey canvas = {frames[made++ % 4], FILM_WIDTH, FILM_HEIGHT, FILM_WIDTH};
     memcpy(canvas.pixels, wall, sizeof wall);
-    for (const film_actor *actor = cast; actor->person; actor++) {
+    for (const film_actor *actor = actors; actor->person; actor++) {
         uint64_t player = player_of(actor->person);
         spf_shot shot = spf_synth_shot(player, (uint64_t)actor->photo);
         shot.yaw += actor->yaw;

@@ -20,7 +20,7 @@ typedef struct film_actor {
 /* A frame with the actors given, as in FRAME({1, .x = 0}, {2, .x = 150}), or FRAME({0}) for nobody.
  * It is on loan until three more have been made. */
 #define FRAME(...) film_frame((const film_actor[]){__VA_ARGS__, {0}})
-spf_image film_frame(const film_actor *cast);
+spf_image film_frame(const film_actor *actors);
 
 /* Adds copies of a frame to a grey YUV4MPEG2 file, which it creates if need be. */
 void film_append(const char *path, spf_image frame, int copies);

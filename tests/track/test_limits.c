@@ -66,11 +66,11 @@ static void events_stay_consistent_whatever_happens(void **state)
     spf_random random = {1};
     stage_open(NULL, NULL);
     for (int scene = 0; scene < 150; scene++) {
-        film_actor cast[4] = {0};
+        film_actor actors[4] = {0};
         for (size_t i = 0, count = spf_random_below(&random, 4); i < count; i++)
-            cast[i] = (film_actor){1 + spf_random_below(&random, FILM_ROLES), (int)(i * 90 - 10),
-                                   .photo = (int)spf_random_below(&random, 3), .size = 64};
-        show(film_frame(cast), 1 << spf_random_below(&random, 6));
+            actors[i] = (film_actor){1 + spf_random_below(&random, FILM_ROLES), (int)(i * 90 - 10),
+                                     .photo = (int)spf_random_below(&random, 3), .size = 64};
+        show(film_frame(actors), 1 << spf_random_below(&random, 6));
         size_t one = 1 + spf_random_below(&random, FILM_ROLES),
                change = spf_random_below(&random, 10);
         bool enrolled = test_photos_of(stage.gallery, test_name(one)) > 0;
