@@ -3,7 +3,6 @@
 #include <spectroface/import.h>
 #include <unistd.h>
 
-#include "files.h"
 #include "fill.h"
 #include "gallery/handle.h"
 #include "sections.h"
@@ -11,7 +10,7 @@
 #include "store/postgres/postgres.h"
 
 enum { IN_FILE, IN_SERVER, PLACES };
-enum { MILLION = 1000000, PHOTOS = 600, ROUNDS = 3 };
+enum { MILLION = 1000000, PHOTOS = 2000, ROUNDS = 3 };
 
 static const char *places[PLACES] = {"beside.db"};
 
@@ -52,32 +51,32 @@ static void show_times(const char *work, const bench_time times[PLACES])
 }
 
 /* What `enroll` does, on all cores and into a new gallery. Gives the photos enrolled a second. */
-static double enrolment_rate(const char *place, const char *method)
+static double enrolment_rate(const char *place, const char *method, size_t count)
 {
-    spf_inputs inputs = {0};
-    BENCH_OK(spf_inputs_add(&inputs, bench_portrait_folder(PHOTOS)));
-    BENCH_OK(spf_inputs_join(&inputs));
+    static spf_input photos[PHOTOS];
+    for (size_t i = 0; i < count; i++)
+        photos[i] = (spf_input){.path = bench_portrait(i), .name = bench_text("p%zu", i)};
+    spf_inputs inputs = {.items = photos, .count = count};
     spf_import_options options = spf_import_defaults();
     options.find.choice = SPF_FACE_CENTER;
     options.method = method;
     spf_import_totals totals;
     spf_gallery *gallery;
-    double start = bench_now();
     BENCH_OK(spf_gallery_open(&gallery, place,
                               &(spf_gallery_options){SPF_OPEN_CREATE, .method = method}));
+    double start = bench_now();
     BENCH_OK(spf_import(&totals, gallery, &inputs, &options));
     spf_gallery_close(gallery);
     double seconds = bench_now() - start;
-    spf_inputs_clear(&inputs);
     return (double)totals.outcomes[SPF_OUTCOME_ENROLLED] / seconds;
 }
 
-static void show_enrolment(const char *method)
+static void show_enrolment(const char *method, size_t photos)
 {
     double best[PLACES] = {0};
     for (size_t round = 0; round < ROUNDS; round++) {
         for (size_t i = 0; i < PLACES; i++)
-            best[i] = fmax(best[i], enrolment_rate(places[i], method));
+            best[i] = fmax(best[i], enrolment_rate(places[i], method, photos));
         drop_galleries();
     }
     bench_row("`%s` | %.0f | %.0f | %.0f%%", method, best[IN_FILE], best[IN_SERVER],
@@ -223,8 +222,8 @@ void bench_postgres(void)
         bench_text("Photos a second that `enroll` takes, with PostgreSQL %s on the same cores",
                    run_sql("SHOW server_version")),
         "Method | SQLite | PostgreSQL | Share");
-    show_enrolment("elastic");
-    show_enrolment("network");
+    show_enrolment("elastic", PHOTOS);
+    show_enrolment("network", PHOTOS / 4);
     bench_table("Round trips to PostgreSQL for a search among 1,000 people",
                 "Method | The first 32 searches | The same again");
     show_round_trips("elastic", probes);

@@ -239,19 +239,19 @@ static spf_status load(loading *job, const spf_snapshot *earlier)
 spf_status spf_snapshot_load(spf_snapshot **out, spf_gallery *gallery, spf_transaction *transaction,
                              const spf_snapshot *earlier)
 {
-    loading job = {malloc(sizeof *job.snapshot), .transaction = transaction};
-    *out = NULL;
-    if (!job.snapshot)
+    *out = malloc(sizeof **out);
+    if (!*out)
         return SPF_FAIL_MEMORY();
-    *job.snapshot = (spf_snapshot){1, gallery, transaction->settings, .lineage = 1};
+    **out = (spf_snapshot){1, gallery, transaction->settings, .lineage = 1};
+    loading job = {*out, .transaction = transaction};
     spf_status status = load(&job, earlier);
     spf_method_free(job.method);
     free(job.touched.items);
     free(job.missing.items);
-    if (status == SPF_OK)
-        *out = job.snapshot;
-    else
-        spf_snapshot_release(job.snapshot);
+    if (status != SPF_OK) {
+        spf_snapshot_release(*out);
+        *out = NULL;
+    }
     return status;
 }
 

@@ -284,9 +284,12 @@ static void a_reader_sees_whole_changes_in_order(void **state)
     int generations = in_postgres ? GENERATIONS / 10 : GENERATIONS, outcome = 0;
     assert_ok(spf_gallery_write(gallery, rename_everybody, &(int){0}));
     pid_t writer = fork();
-    for (int generation = 1; writer == 0; generation++)
-        if (spf_gallery_write(gallery, rename_everybody, &generation) || generation == generations)
-            _exit(generation != generations);
+    if (writer == 0) {
+        for (int generation = 1; generation <= generations; generation++)
+            if (spf_gallery_write(gallery, rename_everybody, &generation) != SPF_OK)
+                _exit(1);
+        _exit(0);
+    }
     long seen = 0;
     for (bool ended = false; !ended;) {
         spf_person *people;

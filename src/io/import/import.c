@@ -72,19 +72,48 @@ static spf_status prepare(spf_import_job *job)
                             &job->options);
 }
 
+typedef struct loader {
+    const spf_import_options *options;
+    spf_loaded *photos;
+    size_t loaded, count;
+} loader;
+
+static void *load_run(void *context)
+{
+    loader *self = context;
+    self->loaded += spf_loaded_fill(self->photos + self->loaded, self->count - self->loaded,
+                                    SIZE_MAX, &self->options->find, &self->options->runtime);
+    return NULL;
+}
+
+/* Storing keeps no core busy, so the next run is loaded meanwhile if another thread may start. */
+static spf_status enrol_loaded(spf_import_job *job, loader *next, size_t first)
+{
+    size_t end = next->loaded;
+    GThread *ahead = end < next->count && job->options.runtime.threads != 1
+                         ? g_thread_try_new("loader", load_run, next, NULL)
+                         : NULL;
+    spf_status status = spf_import_rows(job, next->photos + first, first, end - first);
+    if (ahead)
+        g_thread_join(ahead);
+    while (first < end)
+        spf_loaded_clear(&next->photos[first++]);
+    return status;
+}
+
 /* A dry run takes all the inputs as one batch, since the gallery learns nothing of earlier ones. */
 static spf_status enrol(spf_import_job *job, spf_loaded *photos)
 {
-    size_t count = job->inputs->count;
-    for (size_t first = 0, loaded = 0; loaded < count;) {
-        SPF_TRY(report_progress(job, loaded));
-        loaded += spf_loaded_fill(photos + loaded, count - loaded, SIZE_MAX, &job->options.find,
-                                  &job->options.runtime);
-        if (job->options.dry_run && loaded < count)
+    loader next = {&job->options, photos, .count = job->inputs->count};
+    for (size_t first = 0; first < next.count;) {
+        SPF_TRY(report_progress(job, job->options.dry_run ? next.loaded : first));
+        if (next.loaded == first || job->options.dry_run)
+            load_run(&next);
+        size_t end = next.loaded;
+        if (job->options.dry_run && end < next.count)
             continue;
-        SPF_TRY(spf_import_rows(job, photos + first, first, loaded - first));
-        while (first < loaded)
-            spf_loaded_clear(&photos[first++]);
+        SPF_TRY(enrol_loaded(job, &next, first));
+        first = end;
     }
     return SPF_OK;
 }
