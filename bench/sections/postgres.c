@@ -111,14 +111,14 @@ static double round_trips_a_search(bench_search *search)
     return (double)round_trips / BENCH_PROBES;
 }
 
-static void show_round_trips(const char *method, spf_face *const *probes)
+static void show_round_trips(const char *method, size_t people, spf_face *const *probes)
 {
     bench_search search = {bench_open(places[IN_SERVER], method, SPF_ISA_BEST), probes};
-    bench_fill(search.gallery, method, 0, 1000);
+    bench_fill(search.gallery, method, 0, people);
     BENCH_OK(spf_gallery_poll(&(spf_gallery_state){0}, search.gallery));
     BENCH_OK(spf_gallery_read(search.gallery, start_counting, NULL));
     double first = round_trips_a_search(&search);
-    bench_row("`%s` | %.2f | %.2f", method, first, round_trips_a_search(&search));
+    bench_row("`%s` | %zu | %.2f | %.2f", method, people, first, round_trips_a_search(&search));
     spf_gallery_close(search.gallery);
     drop_galleries();
 }
@@ -224,9 +224,10 @@ void bench_postgres(void)
         "Method | SQLite | PostgreSQL | Share");
     show_enrolment("elastic", PHOTOS);
     show_enrolment("network", PHOTOS / 4);
-    bench_table("Round trips to PostgreSQL for a search among 1,000 people",
-                "Method | The first 32 searches | The same again");
-    show_round_trips("elastic", probes);
-    show_round_trips("network", probes);
+    bench_table("Round trips to PostgreSQL for a search",
+                "Method | People | The first 32 searches | The same again");
+    show_round_trips("elastic", 1000, probes);
+    show_round_trips("elastic", 10000, probes);
+    show_round_trips("network", 10000, probes);
     show_million(probes);
 }

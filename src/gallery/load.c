@@ -25,13 +25,15 @@ typedef struct loading {
     spf_stored_faces faces;
 } loading;
 
-/* Asking a server for details would cost every search further round trips, so small ones are held.
- */
+/* Asking a server for details costs a search further round trips, so they are loaded with the codes
+ * while they are small or few. */
 static bool wants_all_details(const loading *job)
 {
-    enum { SMALL_DETAIL = 256 };
+    enum { SMALL_DETAIL = 256, FEW_BYTES = 8 << 20 };
     size_t size = job->method->detail_size;
-    return job->transaction->connection->backend->remote && size > 0 && size <= SMALL_DETAIL;
+    const spf_entries *before = job->snapshot->entries;
+    return job->transaction->connection->backend->remote && (!before || before->index.details) &&
+           (size <= SMALL_DETAIL || job->photos <= FEW_BYTES / size);
 }
 
 static bool has_size(spf_span record, size_t size)
@@ -57,9 +59,9 @@ static spf_status add_member(void *context, const spf_person_row *person, spf_ph
     if (is_new)
         SPF_TRY(spf_entries_add_person(snapshot->entries, &snapshot->roster, person->about.person,
                                        person->about.name, person->about.id));
-    bool usable =
-        job->stamp && has_size(records.code, snapshot->method->code_size) &&
-        (!wants_all_details(job) || has_size(records.detail, snapshot->method->detail_size));
+    bool usable = job->stamp && has_size(records.code, snapshot->method->code_size) &&
+                  (!snapshot->entries->index.details ||
+                   has_size(records.detail, snapshot->method->detail_size));
     if (!usable)
         SPF_TRY(spf_numbers_add(&job->missing, (int64_t)snapshot->roster.photos));
     spf_entries_add_photo(snapshot->entries, &snapshot->roster, photo.id,
@@ -70,7 +72,8 @@ static spf_status add_member(void *context, const spf_person_row *person, spf_ph
 
 static spf_status add_people(loading *job, int64_t from, int64_t to)
 {
-    spf_record_kind kind = wants_all_details(job) ? SPF_RECORD_DETAIL : SPF_RECORD_CODE;
+    spf_record_kind kind =
+        job->snapshot->entries->index.details ? SPF_RECORD_DETAIL : SPF_RECORD_CODE;
     return spf_store_people(job->transaction, from, to, (spf_record_key){kind, 0, job->stamp},
                             add_member, job);
 }

@@ -67,6 +67,29 @@ static void the_planners_statistics_hold_no_name(void **state)
         " FROM pg_stats WHERE tablename = 'name') = '{checksum,id}'; END $$");
 }
 
+enum { COPIES = 1600 }; /* whose details are more than are loaded at once */
+
+static void a_gallery_outgrows_its_loaded_details(void **state)
+{
+    (void)state;
+    static spf_enrolment entries[COPIES];
+    static char names[COPIES][8];
+    test_make_gallery(test_postgres_blank(), NULL, 3, 1);
+    spf_gallery *gallery = test_open(test_postgres_uri(), SPF_OPEN_WRITE, NULL);
+    double score = test_nearest(gallery, test_face(1, 1)).score;
+    for (size_t i = 0; i < COPIES; i++) {
+        snprintf(names[i], sizeof names[i], "%zu", i);
+        entries[i] = (spf_enrolment){names[i], test_face(5, 0), .allow_lookalike = true};
+    }
+    assert_ok(spf_gallery_enroll_batch(gallery, entries, COPIES, false));
+    assert_that(test_nearest(gallery, test_face(1, 1)).score == score);
+    for (size_t i = 0; i < 2; i++) {
+        assert_ok(test_enroll(gallery, 6 + i, 7 + i, 1));
+        assert_string_equal(test_nearest(gallery, test_face(6 + i, 0)).name, test_name(6 + i));
+    }
+    spf_gallery_close(gallery);
+}
+
 /* Stands between one client at a time and the server. */
 static struct {
     int listener;
@@ -181,9 +204,9 @@ static void assert_one_round_trip_each(spf_gallery *gallery)
     assert_in_range(relay.queries - before, SEARCHES - 1, SEARCHES + 2);
 }
 
-static void a_search_asks_the_server_once_when_its_details_are_cached(void **state)
+static void a_search_asks_the_server_once(void **state)
 {
-    test_nearest(*state, test_face(1, 1));
+    assert_ok(spf_gallery_poll(&(spf_gallery_state){0}, *state));
     assert_one_round_trip_each(*state);
 }
 
@@ -324,8 +347,9 @@ int main(void)
         cmocka_unit_test(no_message_shows_a_password),
         cmocka_unit_test(a_role_that_may_only_read_can_search),
         cmocka_unit_test(the_planners_statistics_hold_no_name),
+        cmocka_unit_test(a_gallery_outgrows_its_loaded_details),
         relayed_test(a_commit_that_is_cut_off_is_made_once),
-        relayed_test(a_search_asks_the_server_once_when_its_details_are_cached),
+        relayed_test(a_search_asks_the_server_once),
         relayed_test(nobody_is_named_while_the_server_is_away),
         cmocka_unit_test(crashes_and_cuts_under_load_lose_nothing_that_was_acknowledged),
         relayed_test(the_networks_details_are_loaded_with_its_codes),
