@@ -16,6 +16,9 @@ Array = np.ndarray[Any, np.dtype[Any]]
 # 0.3; a lower score lets the peers find as many faces as we do.
 LEAST_SCORE, OVERLAP = 0.8, 0.3
 
+# We pass over smaller faces, so the peers are not charged for describing them.
+LEAST_SIDE = 36
+
 
 class Recogniser(ABC):
     """From JPEG files to the nearest enrolled person."""

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 import onnxruntime
-from peer import LEAST_SCORE, OVERLAP, Array, Recogniser, serve
+from peer import LEAST_SCORE, LEAST_SIDE, OVERLAP, Array, Recogniser, serve
 from with_opencv import read
 
 STRIDES = (8, 16, 32)
@@ -32,7 +32,7 @@ class OnnxRuntime(Recogniser):
         self.detector = onnxruntime.InferenceSession(detector, options)
         self.recogniser = onnxruntime.InferenceSession(recogniser, options)
 
-    def detect(self, photo: Array) -> list[Array]:
+    def detect(self, photo: Array, least_side: float) -> list[Array]:
         name, shape = self.detector.get_inputs()[0].name, self.detector.get_inputs()[0].shape
         height, width = (
             fixed if isinstance(fixed, int) else (side + 31) // 32 * 32
@@ -50,6 +50,8 @@ class OnnxRuntime(Recogniser):
             for cell in np.flatnonzero(score >= LEAST_SCORE):
                 place = np.array(divmod(cell, width // stride)[::-1])
                 size = np.exp(box[cell, 2:]) * stride
+                if size.prod() * scale**2 < least_side**2:
+                    continue
                 boxes.append([*(place + box[cell, :2]) * stride - size / 2, *size])
                 scores.append(float(score[cell]))
                 landmarks.append((place + points[cell].reshape(5, 2)) * stride * scale)
@@ -57,7 +59,7 @@ class OnnxRuntime(Recogniser):
 
     def embed(self, path: str, shrink: int) -> list[Array]:
         photo, name = read(path, shrink), self.recogniser.get_inputs()[0].name
-        portraits = (align(photo, landmarks) for landmarks in self.detect(photo))
+        portraits = (align(photo, points) for points in self.detect(photo, LEAST_SIDE / shrink))
         blobs = (cv2.dnn.blobFromImage(portrait, swapRB=True) for portrait in portraits)
         return [self.recogniser.run(None, {name: blob})[0][0] for blob in blobs]
 

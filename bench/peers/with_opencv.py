@@ -1,7 +1,7 @@
 """FaceDetectorYN and FaceRecognizerSF, as in OpenCV's tutorial on them."""
 
 import cv2
-from peer import LEAST_SCORE, OVERLAP, Array, Recogniser, serve
+from peer import LEAST_SCORE, LEAST_SIDE, OVERLAP, Array, Recogniser, serve
 
 SHRINKING = {1: cv2.IMREAD_COLOR, 2: cv2.IMREAD_REDUCED_COLOR_2, 4: cv2.IMREAD_REDUCED_COLOR_4}
 
@@ -29,6 +29,7 @@ class OpenCV(Recogniser):
         return [
             self.recogniser.feature(self.recogniser.alignCrop(photo, face))[0]
             for face in ([] if faces is None else faces)
+            if face[2] * face[3] * shrink**2 >= LEAST_SIDE**2
         ]
 
 

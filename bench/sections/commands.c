@@ -13,13 +13,22 @@ static size_t methods_ready(void)
     return spf_network_ready() ? 2 : 1;
 }
 
-/* A job's work: `enroll` into a gallery that starts empty each time. */
+/* A job's work: `enroll` into a gallery that starts empty each time. It refuses a few of these
+ * photos, which gives the status of a failure, so the gallery is asked how it went. */
 static void enroll_afresh(void *arguments, size_t item)
 {
-    char gallery[32];
-    BENCH_SYSTEM(sscanf(arguments, "enroll %31s", gallery) == 1);
-    unlink(gallery);
-    bench_command(arguments, item);
+    (void)item;
+    char path[32];
+    BENCH_SYSTEM(sscanf(arguments, "enroll %31s", path) == 1);
+    unlink(path);
+    bench_spawn((const char *[]){SPF_PROGRAM, NULL}, arguments, 2);
+    spf_gallery *gallery;
+    spf_gallery_info info;
+    BENCH_OK(spf_gallery_open(&gallery, path, NULL));
+    BENCH_OK(spf_gallery_describe(&info, gallery));
+    spf_gallery_close(gallery);
+    if (info.people < PEOPLE * 3 / 4)
+        bench_fail(arguments, "it enrolled too few");
 }
 
 /* Each method has the gallery METHOD.db. */
