@@ -1,5 +1,15 @@
+#include "core/util.h"
 #include "methods/dots.h"
 #include "simd/dot.h"
+
+/* The CPU's own prefetching stops at the end of each page. The next may lie outside the array,
+ * which a prefetch allows and a pointer does not. */
+SPF_VINLINE void prefetch_ahead(const uint8_t *bytes, size_t size)
+{
+    enum { PAGE = 4096 };
+    for (size_t i = 0; i < size; i += SPF_ALIGN) /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+        __builtin_prefetch((const void *)((uintptr_t)bytes + i + PAGE));
+}
 
 SPF_VINLINE spf_vi32 products(const uint8_t *row, const int8_t *weights, size_t size)
 {
@@ -16,6 +26,7 @@ SPF_VINLINE void dots_of_size(int32_t *restrict dst, const uint8_t *rows, size_t
     size_t row = 0;
     for (; row + 4 <= count; row += 4) {
         spf_vi32 sums[4];
+        prefetch_ahead(rows + row * size, 4 * size);
 #pragma GCC unroll 4
         for (size_t i = 0; i < 4; i++)
             sums[i] = products(rows + (row + i) * size, weights, size);
