@@ -35,6 +35,7 @@ foreach(source ${sources})
        SYMBOLIC)
 endforeach()
 file(CREATE_LINK ${PROJECT_BINARY_DIR}/spectroface ${package}/native/spectroface SYMBOLIC)
+file(CREATE_LINK ${PROJECT_BINARY_DIR}/models ${package}/native/models SYMBOLIC)
 
 if(SPF_TESTS)
   add_test(NAME python COMMAND ${Python_EXECUTABLE} -B -m pytest -q tests/python

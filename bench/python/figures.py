@@ -12,7 +12,7 @@ import statistics
 import sys
 import time
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -28,7 +28,7 @@ Job = Callable[[], object]
 CORES = os.sched_getaffinity(0)
 
 
-def race(*jobs: Job, seconds: float = 1) -> list[list[float]]:
+def race(*jobs: Job, seconds: float = 2) -> list[list[float]]:
     """Each job's times. They take turns, for three rounds at least, after one to warm up."""
     times: list[list[float]] = [[] for _ in jobs]
     end = time.perf_counter() + seconds
@@ -57,42 +57,48 @@ def row(*cells: str) -> None:
 
 
 def identify_all(
-    gallery: spectroface.Gallery, images: list[str] | list[Array], cropped: bool = False
+    gallery: spectroface.Gallery, images: Sequence[str | Array], cropped: bool = False
 ) -> None:
     for image in images:
         gallery.identify(image, order="rgb", cropped=cropped)
 
 
-def beside_c(
-    loop: str, gallery: spectroface.Gallery, image: str | Array, cropped: bool
-) -> list[str]:
+def in_c(
+    loop: str, gallery: spectroface.Gallery, image: str | Array, cropped: bool, count: int
+) -> Job:
     """The loop is in C, so its one call from Python is spread over all its searches."""
-    count, find = 8, gallery._find_options(cropped, "all")
-    address = ffi.cast(
-        "void *", ctypes.cast(ctypes.CDLL(loop).spf_bench_identify, ctypes.c_void_p).value
-    )
-    in_c = ffi.cast("spf_status(*)(void *, char *, void *, void *, int)", address)
+    address = ctypes.cast(ctypes.CDLL(loop).spf_bench_identify, ctypes.c_void_p).value
+    call = ffi.cast("spf_status(*)(void *, char *, void *, void *, int)", address)
+    find = gallery._find_options(cropped, "all")
     source = (
         (c_text(image), ffi.NULL) if isinstance(image, str) else (ffi.NULL, view(image, "rgb")[0])
     )
+    return lambda: check(call(gallery._handle, *source, find, count))
 
-    def in_python() -> None:
-        for _ in range(count):
-            gallery.identify(image, order="rgb", cropped=cropped)
 
-    c, python = race(lambda: check(in_c(gallery._handle, *source, find, count)), in_python)
+def beside_c(
+    loop: str, gallery: spectroface.Gallery, image: str | Array, cropped: bool
+) -> list[str]:
+    count = 8
+    in_python = partial(identify_all, gallery, [image] * count, cropped)
+    c, python = race(in_c(loop, gallery, image, cropped, count), in_python)
     return [each(c, count), each(python, count), f"{ratio(python, c) - 1:+.1%}"]
 
 
-def two_threads(gallery: spectroface.Gallery, probes: list[str]) -> str:
+def two_threads(loop: str, gallery: spectroface.Gallery, probe: str) -> list[str]:
+    """From C too, since that is the most which this machine's cores allow."""
+    count = 16
+    jobs = in_c(loop, gallery, probe, False, count), partial(identify_all, gallery, [probe] * count)
     os.sched_setaffinity(0, CORES)
-    job = partial(identify_all, gallery)
     with ThreadPoolExecutor(2) as pool:
-        one, two = race(
-            lambda: job(probes * 2), lambda: list(pool.map(job, [probes] * 2)), seconds=2
-        )
+
+        def twice(job: Job) -> None:
+            for future in pool.submit(job), pool.submit(job):
+                future.result()
+
+        times = race(*jobs, *(partial(twice, job) for job in jobs), seconds=4)
     os.sched_setaffinity(0, [min(CORES)])
-    return f"{ratio(one, two):.2f}x"
+    return [f"{2 * ratio(times[i], times[i + 2]):.2f}x" for i in range(2)]
 
 
 def peer_job(enroll: list[str], probes: list[str]) -> Job:
@@ -147,9 +153,9 @@ def main(loop: str, enroll: list[str], probes: list[str]) -> None:
         for label, image in inputs.items():
             row(f"`{method}`", label, *beside_c(loop, gallery, image, image is crop))
 
-    table("Two Python threads against one", "Method", "Speed")
+    table("Two threads against one", "Method", "C", "Python")
     for method, gallery in galleries.items():
-        row(f"`{method}`", two_threads(gallery, probes[:16]))
+        row(f"`{method}`", *two_threads(loop, gallery, probes[0]))
 
     if importlib.util.find_spec("face_recognition"):
         table("File to name in Python", "Method", "face_recognition", "Spectroface", "Ratio")

@@ -63,6 +63,7 @@ typedef struct spf_gallery_state {
     char method[SPF_SPEC_SIZE]; /* that this handle searches with */
     spf_detector detector;      /* that suits it */
     double lowest_false_match;  /* that its calibration supports; 0 if it never says "match" */
+    bool cropped;               /* its first photo was given already cropped */
 } spf_gallery_state;
 
 /* Loads the method and whatever has changed, as a search would. Otherwise it takes microseconds. */

@@ -20,7 +20,6 @@ from ._native import (
     text,
 )
 from .errors import ArgumentError
-from .faces import Choice, find_options
 
 
 @dataclass(slots=True)
@@ -72,6 +71,8 @@ class GalleryBase(Closable):
         """
         if create and readonly:
             raise ArgumentError("create and readonly exclude each other")
+        if path == "":
+            raise ArgumentError("the gallery's path is empty; leave it out for one in memory")
         self._path, self._method, self._threads = path, method, threads
         self._mode = lib.SPF_OPEN_READ if readonly else lib.SPF_OPEN_WRITE
         self._open(lib.SPF_OPEN_CREATE if create or path is None else self._mode)
@@ -110,13 +111,6 @@ class GalleryBase(Closable):
         method, model = text(info.method), optional_text(info.model)
         return Info(
             info.format, method, model, info.cropped, info.people, info.photos, info.site_calibrated
-        )
-
-    def _find_options(self, cropped: bool | None, face: Choice, min_size: int = 0) -> C:
-        """With `cropped` None, images are taken as the gallery's first photo was."""
-        info = self._describe()
-        return find_options(
-            info.detector, info.cropped if cropped is None else cropped, face, min_size
         )
 
     def person(self, name: Who = None, *, id: str | None = None) -> Person:

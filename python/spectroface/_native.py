@@ -89,7 +89,8 @@ def runtime(threads: int) -> dict[str, C]:
 
 
 def text(value: C) -> str:
-    return str(ffi.string(value), "utf-8", "surrogateescape")
+    data: bytes = ffi.string(value)
+    return data.decode("utf-8", "surrogateescape")
 
 
 def word(name: C) -> Any:
@@ -114,6 +115,13 @@ def c_text(value: Path | None) -> C:
     if b"\0" in data:
         raise errors.ArgumentError(f"{value!r} holds a NUL character")
     return ffi.new("char[]", data)
+
+
+def c_rate(false_match: float | None) -> float:
+    """The library takes 0 for its default, which is not what a caller who passes 0 means."""
+    if false_match == 0:
+        raise errors.ArgumentError("false_match must be above 0, or None for the default")
+    return false_match or 0
 
 
 def optional_number(value: float) -> float | None:

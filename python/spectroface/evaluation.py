@@ -8,6 +8,7 @@ from ._native import (
     C,
     Owner,
     Progress,
+    c_rate,
     c_text,
     callback,
     check,
@@ -198,8 +199,7 @@ def _load_sets(
     finds = {name: find_options(detector, cropped, face or "largest") for name in given}
     finds["padding"] = find_options(detector, False, "center")
     if given["probe"] is not None:
-        finds["enroll"] = find_options(detector, cropped, face or "dominant")
-        finds["enroll"].upright = True
+        finds["enroll"] = find_options(detector, cropped, face or "dominant", upright=True)
     sets = {name: as_samples(given[name] or [], finds[name], threads) for name in given}
     for sample in sets["enroll"] + sets["probe"] + sets["padding"]:
         if not (sample.name or sample.id):
@@ -248,7 +248,7 @@ def evaluate(
         "people": people,
         "runs": splits if splits is not None else 10 if probe is None or people else 1,
         "seed": seed,
-        "false_match": false_match or 0,
+        "false_match": c_rate(false_match),
         "pairs": pairs,
         "runtime": runtime(threads),
     }

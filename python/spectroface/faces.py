@@ -2,10 +2,11 @@
 
 import os
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 from ._native import C, Owner, c_text, check, choose, ffi, lib
-from .errors import FaceError
+from .errors import ArgumentError, FaceError
 from .images import Array, Order, Pixels, grey_array, view
 
 if TYPE_CHECKING:
@@ -51,6 +52,14 @@ class Face(Owner):
     def __array__(self, dtype: "DTypeLike | None" = None, copy: object = None) -> "NDArray[Any]":
         return self.image.astype(dtype or "uint8", copy=False)
 
+    def __copy__(self) -> "Face":
+        face = Face(self.box)
+        face._owned = self._owned
+        return face
+
+    def __deepcopy__(self, memo: object) -> "Face":
+        return self.__copy__()  # its pixels never change
+
     def check(self) -> float:
         """Its quality, higher for a better photo. FaceError says why it could not be enrolled."""
         quality = ffi.new("double *")
@@ -70,16 +79,24 @@ def detector_for(method: str | None) -> int:
     return int(info.detector)
 
 
-def find_options(detector: int, cropped: bool, face: Choice, min_size: int = 0) -> C:
+@lru_cache
+def find_options(
+    detector: int, cropped: bool, face: Choice, min_size: int = 0, upright: bool = False
+) -> C:
+    """Calls share the result, so it must not be changed."""
+    if not 0 <= min_size <= lib.SPF_MAX_SIDE:
+        raise ArgumentError(f"min_size is 0 to {lib.SPF_MAX_SIDE} pixels, not {min_size}")
     options = ffi.new("spf_find_options *", lib.spf_find_defaults())
     options.detector = detector
     options.cropped = bool(cropped)
     options.choice = choose("face", face, CHOICES)
     options.min_size = min_size
+    options.upright = upright
     return options
 
 
-def _search_image(out: C, image: Image, order: Order | None, options: C) -> C:
+def search_image(out: C, image: Image, order: Order | None, options: C) -> C:
+    """Fills an spf_faces, and returns the status."""
     if isinstance(image, (str, os.PathLike)):
         return lib.spf_faces_load(out, c_text(image), ffi.NULL, options)
     if isinstance(image, (bytes, bytearray, memoryview)):
@@ -94,7 +111,7 @@ def find_faces(image: Image, order: Order | None, options: C) -> list[Face]:
         return [image]
     found = ffi.new("spf_faces *")
     try:
-        check(_search_image(found, image, order, options))
+        check(search_image(found, image, order, options))
         return [keep_face(found.items[i]) for i in range(found.count)]
     finally:
         lib.spf_faces_clear(found)

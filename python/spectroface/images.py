@@ -42,6 +42,7 @@ def _checked_array(image: object) -> Array:
     numpy = sys.modules.get("numpy")
     if not numpy or not isinstance(image, numpy.ndarray):
         hint = "; cv2 gives None when it cannot read one" if image is None else ""
+        hint = "; pass what its read() gives" if hasattr(image, "read") else hint
         raise TypeError(
             "an image is a path, a file's bytes, a Pillow image or a NumPy array, and a video's "
             f"frame one of the last two, not {type(image).__name__}{hint}"
@@ -72,9 +73,10 @@ def view(image: object, order: Order | None) -> tuple[C, Array]:
     formats = choose("order", order or "rgb", _FORMATS)
     if channels == 3 and array.strides[1:] == (3, -1):  # as from frame[:, :, ::-1]
         array, formats = array[:, :, ::-1], _FORMATS["rgb" if order == "bgr" else "bgr"]
-    if not array[0].flags.c_contiguous or abs(array.strides[0]) < width * channels:
-        array = array.copy()
-    pixels = ffi.cast("uint8_t *", array.ctypes.data)
+    top = array[0]
+    if not top.flags.c_contiguous or abs(array.strides[0]) < width * channels:
+        array = top = array.copy()
+    pixels = ffi.from_buffer("uint8_t[]", top)
     pixel_format = formats.get(channels, lib.SPF_PIXEL_GREY)
     return ffi.new("spf_image *", (pixels, width, height, array.strides[0], pixel_format)), array
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import Any, SupportsInt
 
 from ._native import Path
-from .errors import ArgumentError, FaceError, FormatError
+from .errors import ArgumentError, FaceError, FormatError, NotFoundError
 from .faces import Face, Image, detect
 from .gallery import Gallery
 from .inputs import Sample
@@ -93,7 +93,10 @@ class FaceRecognizer:
 
     def write(self, path: Path) -> None:
         """Replaces the file, whole or not at all, with a gallery."""
-        with tempfile.TemporaryDirectory(dir=pathlib.Path(path).parent) as folder:
+        parent = pathlib.Path(path).parent
+        if not parent.is_dir():
+            raise NotFoundError(f"{path}: there is no folder {parent}")
+        with tempfile.TemporaryDirectory(dir=parent) as folder:
             draft = pathlib.Path(folder, "gallery")
             self._gallery.copy(draft)
             draft.replace(path)

@@ -26,10 +26,12 @@ from ._native import (
     text,
     word,
 )
-from .errors import FaceError
-from .faces import Choice, Face, Image, find_face, keep_face, label_of
+from .errors import ArgumentError, FaceError
+from .faces import Choice, Face, Image, find_face, find_options, keep_face, label_of
 from .images import Order
 from .inputs import Sample, c_samples, listed
+
+_FACES_A_CALL = 128  # Ctrl-C waits for a call's end
 
 
 @dataclass(slots=True)
@@ -79,9 +81,10 @@ def _on_changes(user: C, changes: C, count: int) -> C:
 
 class PeopleCalls(GalleryBase):
     def _enrolling(self, cropped: bool | None, face: Choice) -> C:
-        find = self._find_options(cropped, face)
-        find.upright = True
-        return find
+        """Unlike a search, this loads nobody's templates."""
+        info = self._describe()
+        cropped = info.cropped if cropped is None else cropped
+        return find_options(info.detector, cropped, face, upright=True)
 
     def _import(self, inputs: C, find: C, **settings: bool) -> list[Change]:
         changes: list[Change] = []
@@ -110,11 +113,15 @@ class PeopleCalls(GalleryBase):
 
         FaceError says why a photo is refused, and ExistsError whose face it seems to be.
         """
+        if name is None:
+            raise TypeError("a name is text, not None")
         found = find_face(image, order, self._enrolling(cropped, face))
         sample = Sample(name, found, id, label_of(image))
         (change,) = self.enroll_samples([sample], allow_lookalikes=allow_lookalikes)
         if change.error:
             raise change.error
+        if change.warning:
+            warnings.warn(f"{change.path}: {change.warning}", stacklevel=2)
         return change
 
     def enroll_samples(
@@ -122,10 +129,13 @@ class PeopleCalls(GalleryBase):
     ) -> list[Change]:
         """Enrols many faces at once. One that is refused does not stop the others."""
         usable = [sample for sample in samples if sample.face]
-        items = c_samples(usable, "spf_input")
-        inputs = ffi.new("spf_inputs *", {"items": items, "count": len(usable)})
-        find = self._enrolling(None, "dominant")
-        return self._import(inputs, find, allow_lookalikes=allow_lookalikes)
+        find, changes = self._enrolling(None, "dominant"), []
+        for first in range(0, len(usable), _FACES_A_CALL):
+            some = usable[first : first + _FACES_A_CALL]
+            items = c_samples(some, "spf_input")
+            inputs = ffi.new("spf_inputs *", {"items": items, "count": len(some)})
+            changes += self._import(inputs, find, allow_lookalikes=allow_lookalikes)
+        return changes
 
     def enroll_all(
         self,
@@ -139,6 +149,8 @@ class PeopleCalls(GalleryBase):
         progress: Progress | None = None,
     ) -> list[Change]:
         """Enrols photos, folders and rosters as the command does. See each Change for failures."""
+        if not paths:
+            raise ArgumentError("name at least one photo, folder or roster")
         find = self._enrolling(cropped, face)
         with listed(paths, numbered) as inputs, reporting(progress):
             return self._import(

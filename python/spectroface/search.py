@@ -2,11 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal
 
 from ._base import GalleryBase, Who
-from ._native import C, c_text, check, ffi, lib, optional_number, optional_text, text, word
-from .faces import Box, Choice, Face, Image, detector_for, find_face, find_faces, find_options
+from ._native import C, c_rate, c_text, check, ffi, lib, optional_number, optional_text, text, word
+from .errors import ArgumentError
+from .faces import (
+    Box,
+    Choice,
+    Face,
+    Image,
+    detector_for,
+    find_face,
+    find_faces,
+    find_options,
+    read_box,
+    search_image,
+)
 from .images import Order
 
 
@@ -63,16 +76,17 @@ def _read_candidate(c: C) -> Candidate:
     return Candidate(text(c.name), text(c.id) or None, c.score, c.person, c.photo)
 
 
-def _read_answer(answer: C, face: Face) -> Answer:
+def _read_answer(answer: C, box: Box) -> Answer:
     candidates = [_read_candidate(answer.candidates[i]) for i in range(answer.count)]
-    named = candidates[0] if answer.verdict != lib.SPF_UNKNOWN else None
+    status = _VERDICTS[answer.verdict]
+    named = candidates[0] if status != "unknown" else None
     return Answer(
-        _VERDICTS[answer.verdict],
+        status,
         named.name or None if named else None,
         named.id if named else None,
         candidates[0].score if candidates else None,
         optional_number(answer.stranger_rate),
-        face.box,
+        box,
         text(lib.spf_reason_name(answer.reason)) if answer.reason else None,
         candidates,
     )
@@ -83,15 +97,25 @@ def _read_region(r: C) -> Region:
     return Region(r.x, r.y, r.width, r.height, candidate, r.strength, optional_text(r.label))
 
 
+@lru_cache
 def _search_options(false_match: float | None, top: int = 3, closed_set: bool = False) -> C:
-    return ffi.new("spf_search_options *", (top, closed_set, false_match or 0))
+    if top < 1:
+        raise ArgumentError(f"top must be 1 or more, not {top}")
+    return ffi.new("spf_search_options *", (top, bool(closed_set), c_rate(false_match)))
+
+
+def _options_for(
+    finder: tuple[int, bool], cropped: bool | None, face: Choice, min_size: int = 0
+) -> C:
+    """With `cropped` None, images are taken as the gallery's first photo was."""
+    return find_options(finder[0], finder[1] if cropped is None else cropped, face, min_size)
 
 
 def _ask(call: Callable[..., int], face: Face, *arguments: C) -> Answer:
     answer = ffi.new("spf_answer *")
     try:
         check(call(answer, *arguments))
-        return _read_answer(answer, face)
+        return _read_answer(answer, face.box)
     finally:
         lib.spf_answers_clear(answer, 1)
 
@@ -116,6 +140,17 @@ def compare(
 
 
 class SearchCalls(GalleryBase):
+    _finder: tuple[int, bool] | None = None  # the gallery's detector, and whether it is of crops
+
+    def _poll(self) -> tuple[int, bool]:
+        state = ffi.new("spf_gallery_state *")
+        check(lib.spf_gallery_poll(state, self._handle))
+        self._finder = finder = state.detector, state.cropped
+        return finder
+
+    def _find_options(self, cropped: bool | None, face: Choice) -> C:
+        return _options_for(self._poll(), cropped, face)
+
     def identify(
         self,
         image: Image,
@@ -133,13 +168,30 @@ class SearchCalls(GalleryBase):
         `false_match` is the share of strangers' photos that may get a name. For video use watch():
         identifying every frame would give a stranger many tries.
         """
-        faces = find_faces(image, order, self._find_options(cropped, face, min_size))
-        count, options = len(faces), _search_options(false_match, top, closed_set)
-        answers, probes = ffi.new("spf_answer[]", count), [each._handle for each in faces]
+        options = _search_options(false_match, top, closed_set)
+        if isinstance(image, Face):
+            return self._identify([image._handle], 1, options)
+        # Polling costs next to nothing just before a search, which reads the same pages. So the
+        # faces are found as they were last time, and again in the rare case of a change.
+        while True:
+            found, finder = ffi.new("spf_faces *"), self._finder or self._poll()
+            try:
+                find = _options_for(finder, cropped, face, min_size)
+                check(search_image(found, image, order, find))
+                if self._poll() == finder:
+                    return self._identify(found.items, found.count, options)
+            finally:
+                lib.spf_faces_clear(found)
+
+    def _identify(self, faces: C, count: int, options: C) -> list[Answer]:
+        answers = ffi.new("spf_answer[]", count)
         try:
-            check(lib.spf_gallery_identify(answers, self._handle, probes, count, options))
-            lib.spf_answers_exclude_twins(answers, count)
-            return list(map(_read_answer, answers, faces))
+            check(lib.spf_gallery_identify(answers, self._handle, faces, count, options))
+            if count > 1:
+                lib.spf_answers_exclude_twins(answers, count)
+            return [
+                _read_answer(answers[i], read_box(lib.spf_face_box(faces[i]))) for i in range(count)
+            ]
         finally:
             lib.spf_answers_clear(answers, count)
 
@@ -177,6 +229,6 @@ class SearchCalls(GalleryBase):
         try:
             check(lib.spf_gallery_explain(out, self._handle, found._handle, options))
             regions = [_read_region(out.regions[i]) for i in range(out.count)]
-            return Explanation(_read_answer(out.answer, found), found, regions)
+            return Explanation(_read_answer(out.answer, found.box), found, regions)
         finally:
             lib.spf_answers_clear(ffi.addressof(out, "answer"), 1)

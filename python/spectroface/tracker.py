@@ -16,6 +16,7 @@ from ._native import (
     C,
     Closable,
     Path,
+    c_rate,
     c_text,
     callback,
     check,
@@ -130,7 +131,7 @@ class Tracker(Closable):
         self._pending: list[tuple[Event, C]] = []
         options = ffi.new("spf_tracker_options *", lib.spf_tracker_defaults())
         options.find.cropped = gallery.info().cropped
-        options.false_match, options.skip_liveness = false_match or 0, not liveness
+        options.false_match, options.skip_liveness = c_rate(false_match), not liveness
         arguments = gallery._handle, options, _on_event, ffi.new_handle(self._pending)
 
         def release(tracker: C, _kept: object = arguments) -> None:
@@ -201,6 +202,15 @@ class Tracker(Closable):
         """
         if isinstance(source, (str, os.PathLike)):
             yield from self._read(source)
+        elif not isinstance(source, Iterable):
+            raise TypeError(
+                'a source is a file, a camera like "/dev/video0" or a series of frames, not '
+                f"{source!r}"
+            )
+        elif getattr(source, "shape", ())[2:] in ((1,), (3,), (4,)):
+            raise ArgumentError("that is one frame; pass a series of them, or feed() a Tracker")
+        elif fps is not None and not fps > 0:
+            raise ArgumentError(f"fps must be above 0, not {fps}")
         else:
             for number, frame in enumerate(source):
                 yield from self.feed(frame, order=order, seconds=number / fps if fps else None)

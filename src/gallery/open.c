@@ -110,6 +110,7 @@ static spf_status tell_state(void *context, const spf_snapshot *snapshot)
         .people = spf_snapshot_people(snapshot),
         .next_photo = snapshot->next_photo,
         .detector = method->class->info.detector,
+        .cropped = snapshot->settings.cropped,
         .lowest_false_match = method->calibration ? method->class->info.lowest_false_match : 0};
     memcpy(out->method, method->spec, sizeof out->method);
     return SPF_OK;

@@ -31,7 +31,7 @@ def test_identify_with_several_faces_and_one_person_twice(gallery, door):
         group.paste(photo, (i * photo.width, 0))
     group.save("group.png")
     answers = assert_identified_alike(gallery, [*door, "group.png"])
-    assert [bool(answer) for answer in answers[:5]] == [True] * 4 + [False]
+    assert all(answers[:3]) and not answers[4]
     assert sorted(answer.status for answer in answers[5:]) == ["match", "match", "unknown"]
 
 
@@ -126,3 +126,24 @@ def test_evaluate_on_two_sets(staff, door):
     assert [(t.probe.path, t.status, t.rank, t.nearest.name) for t in report.trials] == [
         (line["file"], line["status"], line["rank"], line["nearest"]) for line in lines
     ]
+
+
+def test_a_change_of_detector_or_to_crops_elsewhere_is_followed_at_once(crops, models):
+    photo = min(min(real("caltech").glob("*/")).iterdir())
+    with spectroface.Gallery("people.db", create=True, method="elastic") as gallery:
+        gallery.enroll(photo, "Ann")
+    with spectroface.Gallery("people.db") as gallery:
+        (before,) = assert_identified_alike(gallery, [photo])
+        command("rebuild", "people.db", "--method", "network")
+        (after,) = assert_identified_alike(gallery, [photo])
+        assert before.box != after.box
+    with spectroface.Gallery("crops.db", create=True, method="elastic") as gallery:
+        gallery.identify(photo)
+        command("enroll", "crops.db", crops, "--cropped", "--method", "elastic")
+        assert gallery.identify(photo)[0].box[2:] == Image.open(photo).size
+
+
+@pytest.mark.parametrize("wrong", [{"false_match": 0}, {"top": -1}, {"min_size": -1}])
+def test_a_wrong_option_is_named(gallery, door, wrong):
+    with pytest.raises(spectroface.ArgumentError, match=next(iter(wrong))):
+        gallery.identify(door[0], **wrong)

@@ -1,5 +1,7 @@
 """What counts as an image."""
 
+import copy
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -57,6 +59,11 @@ def test_a_file_its_bytes_and_pillows_image_agree_also_when_turned(door):
     assert cut(Image.open("turned.png")) == cut("turned.png") == cut(door[0])
     content = door[0].read_bytes()
     assert cut(content) == cut(bytearray(content)) == cut(memoryview(content)) == cut(door[0])
+
+
+def test_a_copy_of_a_face_keeps_its_pixels(door):
+    (face,) = spectroface.detect(door[0])
+    assert cut(copy.copy(face)) == cut(copy.deepcopy(face)) == cut(door[0])
 
 
 def test_pillows_modes(rgb):

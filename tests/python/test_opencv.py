@@ -6,7 +6,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pytest
-from conftest import command
+from conftest import command, real
 
 import spectroface
 
@@ -49,6 +49,27 @@ def test_only_write_changes_a_file(recognizer, faces):
     assert len(command("list", "trainer.yml")) == 3
     other.train(faces[4][:3], [4, 4, 4])
     assert other.predict(faces[1][3])[0] == -1
+
+
+def test_on_real_faces_with_the_network_and_many_frames_of_each(models):
+    """Such scripts store dozens of grey boxes from the cascade, and test confidence < 50."""
+
+    def boxes(person):
+        for path in sorted(person.iterdir()):
+            grey = cv2.imread(str(path), cv2.IMREAD_GRAYSCALE)
+            for face in spectroface.detect(grey, detector="cascade", face="largest"):
+                x, y, width, height = face.box
+                yield grey[y : y + height, x : x + width]
+
+    ann, bob, stranger = (list(boxes(p)) for p in sorted(real("caltech").glob("*/"))[:3])
+    recognizer = spectroface.FaceRecognizer()
+    recognizer.train(ann[1:] + bob[1:], np.repeat([1, 2], [len(ann) - 1, len(bob) - 1]))
+    answers = [recognizer.predict(faces[0]) for faces in (ann, bob, stranger)]
+    assert [(label, confidence < 50) for label, confidence in answers] == [
+        (1, True),
+        (2, True),
+        (-1, False),
+    ]
 
 
 def test_refused_faces_are_reported(recognizer, faces):

@@ -57,6 +57,18 @@ def test_a_refused_photo_raises_and_changes_nothing(gallery, door):
     gallery.enroll(door[0], "Dee", allow_lookalikes=True)
 
 
+def test_another_face_under_a_known_name_gives_a_warning(gallery, door):
+    with pytest.warns(UserWarning, match='unlike the other photos of "person-001"'):
+        gallery.enroll(door[-1], "person-001")
+
+
+def test_many_samples_are_all_enrolled_in_order(crops, monkeypatch):
+    monkeypatch.setattr(spectroface.people, "_FACES_A_CALL", 5)
+    samples = spectroface.load(crops, cropped=True)
+    changes = spectroface.Gallery(method="spectroface").enroll_samples(samples)
+    assert [(c.status, c.path) for c in changes] == [("enrolled", s.path) for s in samples]
+
+
 def test_a_roster_reports_each_row(staff):
     Path("staff.csv").write_text(f"id,name,photo\n1,Ann,{staff}/person-001/0.jpg\n2,Bob,gone.jpg\n")
     gallery = spectroface.Gallery()

@@ -34,6 +34,16 @@ def test_a_recording_needs_its_start_to_be_recorded(gallery, film):
         next(gallery.watch(film, door="Front"))
 
 
+def test_a_wrong_source_says_what_to_pass(gallery):
+    frame = np.zeros((48, 64, 3), np.uint8)
+    with pytest.raises(TypeError, match="/dev/video0"):
+        next(gallery.watch(0))
+    with pytest.raises(spectroface.ArgumentError, match="one frame"):
+        next(gallery.watch(frame, order="bgr"))
+    with pytest.raises(spectroface.ArgumentError, match="fps"):
+        next(gallery.watch([frame], order="bgr", fps=-1))
+
+
 def test_leaving_the_loop_still_records_the_end_of_a_visit(gallery, door):
     def frames():
         yield from [np.asarray(Image.open(door[0]))] * 51
