@@ -33,7 +33,8 @@ static spf_status make_query(spf_face **face, spf_query *query, void *context, s
     const spf_snapshot *snapshot = job->snapshot;
     uint32_t photo = job->photos[index];
     spf_snapshot_skip_person(query, snapshot, snapshot->roster.person[photo]);
-    return spf_snapshot_face(face, snapshot, photo);
+    *face = NULL;
+    return spf_snapshot_probe((void *)query->probe, snapshot, photo);
 }
 
 static spf_status take_result(void *context, size_t index, const spf_query *query)
@@ -98,11 +99,6 @@ static spf_status gather(pair_search *job, size_t count)
     return SPF_OK;
 }
 
-static int ascending(const void *a, const void *b)
-{
-    return SPF_ORDER(*(const int64_t *)a, *(const int64_t *)b);
-}
-
 /* Keeps those of job->photos that were asked for. One that has been removed is nobody's duplicate.
  */
 static spf_status choose_photos(size_t *count, pair_search *job)
@@ -111,11 +107,11 @@ static spf_status choose_photos(size_t *count, pair_search *job)
     if (!ids)
         return SPF_FAIL_MEMORY();
     qsort(memcpy(ids, job->ids, job->id_count * sizeof *ids), job->id_count, sizeof *ids,
-          ascending);
+          spf_numbers_order);
     *count = 0;
     for (size_t i = 0; i < job->snapshot->photos; i++) {
         int64_t id = job->snapshot->labels.photos[job->photos[i]];
-        if (bsearch(&id, ids, job->id_count, sizeof id, ascending))
+        if (bsearch(&id, ids, job->id_count, sizeof id, spf_numbers_order))
             job->photos[(*count)++] = job->photos[i];
     }
     free(ids);

@@ -13,7 +13,7 @@ struct spf_gallery {
     char method[SPF_SPEC_SIZE]; /* the caller's choice, or empty */
     spf_runtime runtime;
 
-    pthread_mutex_t updating; /* held by the search that makes the next snapshot; by no writer */
+    pthread_mutex_t updating; /* held by whoever makes the next snapshot; never for a change */
     pthread_mutex_t lock;     /* guards the rest, and is held for no longer than that takes */
     struct spf_snapshot *latest;
     _Atomic uint64_t snapshots_made;

@@ -15,18 +15,6 @@ typedef struct search {
     spf_likeness *fits; /* of each of those */
 } search;
 
-static spf_status compare_face(spf_likeness *out, const spf_snapshot *snapshot,
-                               const spf_face *face, uint32_t first, uint32_t photo)
-{
-    const spf_method *method = snapshot->method;
-    void *probe = spf_alloc(1, method->probe_size);
-    spf_status status = probe ? spf_method_prepare(probe, method, face) : SPF_FAIL_MEMORY();
-    if (status == SPF_OK)
-        status = spf_likeness_among(out, snapshot, probe, first, photo);
-    free(probe);
-    return status;
-}
-
 static spf_status compare_one(void *context, size_t index)
 {
     const search *job = context;
@@ -36,10 +24,11 @@ static spf_status compare_one(void *context, size_t index)
     job->fits[index] = (spf_likeness){.pair.evidence = -INFINITY};
     if (photo == first)
         return SPF_OK;
-    spf_face *face;
-    SPF_TRY(spf_snapshot_face(&face, snapshot, photo));
-    spf_status status = compare_face(&job->fits[index], snapshot, face, first, photo);
-    spf_face_free(face);
+    void *probe = spf_alloc(1, snapshot->method->probe_size);
+    spf_status status = probe ? spf_snapshot_probe(probe, snapshot, photo) : SPF_FAIL_MEMORY();
+    if (status == SPF_OK)
+        status = spf_likeness_among(&job->fits[index], snapshot, probe, first, photo);
+    free(probe);
     return status;
 }
 

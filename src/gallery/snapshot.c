@@ -117,6 +117,34 @@ spf_status spf_snapshot_face(spf_face **out, const spf_snapshot *snapshot, uint3
     return spf_gallery_face(out, snapshot->gallery, snapshot->labels.photos[photo]);
 }
 
+static spf_status probe_of_template(void *out, const spf_snapshot *snapshot, uint32_t photo)
+{
+    const spf_method *method = snapshot->method;
+    const spf_roster *roster = &snapshot->roster;
+    const void *detail = NULL;
+    uint8_t *scratch = spf_alloc(1, method->detail_size);
+    if (!scratch)
+        return SPF_FAIL_MEMORY();
+    spf_status status =
+        method->detail_size ? roster->fetch(&detail, scratch, roster, &photo, 1) : SPF_OK;
+    if (status == SPF_OK)
+        method->class->probe_of_template(out, method, roster->codes + photo * method->code_size,
+                                         detail);
+    free(scratch);
+    return status;
+}
+
+spf_status spf_snapshot_probe(void *out, const spf_snapshot *snapshot, uint32_t photo)
+{
+    if (snapshot->method->class->probe_of_template)
+        return probe_of_template(out, snapshot, photo);
+    spf_face *face;
+    SPF_TRY(spf_snapshot_face(&face, snapshot, photo));
+    spf_status status = spf_method_prepare(out, snapshot->method, face);
+    spf_face_free(face);
+    return status;
+}
+
 spf_status spf_person_roster_open(spf_person_roster *out, const spf_snapshot *snapshot,
                                   uint32_t person)
 {

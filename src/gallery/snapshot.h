@@ -25,6 +25,9 @@ uint32_t *spf_snapshot_photos(const spf_snapshot *snapshot);
 /* Reads the face of the photo at that place. */
 spf_status spf_snapshot_face(spf_face **out, const spf_snapshot *snapshot, uint32_t photo);
 
+/* Writes that photo's probe, from its template if the method can. */
+spf_status spf_snapshot_probe(void *out, const spf_snapshot *snapshot, uint32_t photo);
+
 /* A roster of the person at one place alone. It points into itself, so it is not to be copied. */
 typedef struct spf_person_roster {
     spf_roster roster;

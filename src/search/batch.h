@@ -8,7 +8,8 @@
 typedef struct spf_batch {
     size_t count;
     size_t top; /* hits to keep */
-    /* Gives a face, which the batch frees, and may set the query's skip and exhaustive fields. */
+    /* Gives a face, which the batch frees, or else writes the query's probe itself. It may set the
+     * query's skip and exhaustive fields. */
     spf_status (*ask)(spf_face **face, spf_query *query, void *context, size_t index);
     spf_status (*tell)(void *context, size_t index, const spf_query *query);
     void *context;
