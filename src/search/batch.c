@@ -20,7 +20,8 @@ static spf_status prepare(spf_query *query, void *probe, const search_round *rou
 {
     spf_face *face = NULL;
     SPF_TRY(round->batch->ask(&face, query, round->batch->context, index));
-    spf_status status = face ? spf_method_prepare(probe, round->method, face) : SPF_OK;
+    bool unfitted = round->method->class->fit && round->roster->people == 0;
+    spf_status status = face && !unfitted ? spf_method_prepare(probe, round->method, face) : SPF_OK;
     spf_face_free(face);
     return status;
 }

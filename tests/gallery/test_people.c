@@ -137,6 +137,17 @@ static void a_long_batch_gives_the_same_gallery_on_any_threads(void **state)
     spf_photo_list_free(photos[1]);
 }
 
+static void a_fitted_method_finds_nobody_in_an_empty_gallery(void **state)
+{
+    (void)state;
+    spf_gallery *gallery = test_open(NULL, SPF_OPEN_CREATE, "pca:size=16");
+    assert_int_equal(test_nearest(gallery, test_face(0, 0)).person, 0);
+    assert_ok(test_enroll(gallery, 0, 1, 2));
+    assert_ok(spf_gallery_remove(gallery, test_name(0)));
+    assert_int_equal(test_nearest(gallery, test_face(0, 0)).person, 0);
+    spf_gallery_close(gallery);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -146,6 +157,7 @@ int main(void)
         cmocka_unit_test(renaming_keeps_the_order_and_merges_only_when_asked),
         cmocka_unit_test(a_person_goes_with_their_last_photo_and_numbers_are_not_reused),
         cmocka_unit_test(the_first_enrolment_sets_the_method_and_only_a_rebuild_changes_it),
+        cmocka_unit_test(a_fitted_method_finds_nobody_in_an_empty_gallery),
         cmocka_unit_test(a_long_batch_gives_the_same_gallery_on_any_threads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
