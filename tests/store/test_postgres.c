@@ -29,7 +29,7 @@ static void no_message_shows_a_password(void **state)
                      i ? SPF_ERR_ARGUMENT : SPF_ERR_IO, i ? "%40" : "authentication failed");
         assert_null(strstr(spf_last_error(), "secret"));
     }
-    const char *schemes[] = {"postgresql:/", "postgresql+psycopg://", "POSTGRESQL://"};
+    const char *schemes[] = {"postgresql:/", "postgresql+psycopg://", "POSTGRESQL://", "password="};
     for (size_t i = 0; i < SPF_COUNT(schemes); i++) {
         g_autofree char *uri = g_strconcat(schemes[i], strstr(test_postgres_uri(), "//") + 2, NULL);
         assert_fails(test_try_open(&gallery, uri, SPF_OPEN_CREATE, NULL), SPF_ERR_ARGUMENT,

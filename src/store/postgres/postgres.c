@@ -29,8 +29,9 @@ enum { LONGEST_DOUBT = 30000, BETWEEN_TRIES = 100 };
 bool spf_is_postgres_uri(const char *path)
 {
     const char *slash = strchr(path, '/');
-    return slash && slash > path && slash[-1] == ':' &&
-           (slash[1] == '/' || strncmp(path, "postgres", 8) == 0);
+    bool has_scheme = slash && slash > path && slash[-1] == ':' &&
+                      (slash[1] == '/' || strncmp(path, "postgres", 8) == 0);
+    return has_scheme || strstr(path, "password=");
 }
 
 static const char *value_of(const PQconninfoOption *options, const char *key)
