@@ -7,7 +7,7 @@
  *   0    name      its own      the name; in format 2 perhaps followed by a NUL, the id, a NUL, the
  *                               time of consent in 8 bytes, and its note
  *   1    source    the photo's  a label, usually the file's name
- *   2    face      the photo's  see face/record.c
+ *   2    face      the photo's  see below
  *   3    code      the photo's  the part of the template that a search keeps in memory
  *   4    detail    the photo's  the part that it reads on demand, if the method has one
  *   5    basis     1            what a fitted method learned from the enrolled faces
@@ -16,9 +16,13 @@
  *   8    history   a sequence   that change's revision, then the numbers of the people it touched
  *   9    settings  1            spf_settings
  *
+ * A face is its width, height, `cropped` and planes (1: a mask, 2: chroma) as 16-bit integers; its
+ * box in the crop as four floats; the crop, a byte a pixel; any mask, as many bytes of 0
+ * (background), 128 (hair) or 255 (face); and any two planes of chroma, as in face/face.h.
+ *
  * A record's checksum is the hash of three 64-bit integers: kind, id, and the hash of `data`. For
- * kinds 3 to 5 that last hash is seeded with the method's stamp. The hash is 64-bit XXH3, which
- * notices accidents, not forgery.
+ * kinds 3 to 5 that last hash is seeded with the method's stamp (spf_method_stamp()). The hash is
+ * 64-bit XXH3, which notices accidents, not forgery.
  *
  * The other tables tie records together, and each row's checksum is the hash of its numbers:
  *

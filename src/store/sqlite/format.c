@@ -5,7 +5,9 @@
  *   revision    rises with each change
  *   derived     the method's version that the stored templates have, or 0
  *   calibrated  the version that `factor` and `false_match`, the site's correction, were fitted to
- *   checksum    the hash of those six numbers as doubles, seeded with the hash of `method` */
+ *   checksum    the hash of those six numbers as doubles, seeded with the hash of `method`
+ *
+ * A method's stamp there is the hash of its spec, seeded with its version. Faces have no chroma. */
 #include "store/sqlite/format.h"
 
 #include <stdio.h>
