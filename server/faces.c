@@ -2,49 +2,7 @@
 
 #include "common/batch.h"
 #include "common/command.h"
-
-struct cpu_turn {
-    GCond granted;
-    bool running;
-};
-
-static GMutex lock;
-static GQueue waiting;
-static size_t running;
-
-cpu_turn *cpu_turn_take(void)
-{
-    static size_t most;
-    cpu_turn *turn = g_new0(cpu_turn, 1);
-    g_cond_init(&turn->granted);
-    g_mutex_lock(&lock);
-    if (!most)
-        most = cli_given.threads ? cli_given.threads : 2 * g_get_num_processors();
-    turn->running = running < most;
-    if (turn->running)
-        running++;
-    else
-        g_queue_push_tail(&waiting, turn);
-    while (!turn->running)
-        g_cond_wait(&turn->granted, &lock);
-    g_mutex_unlock(&lock);
-    return turn;
-}
-
-void cpu_turn_end(cpu_turn *turn)
-{
-    g_mutex_lock(&lock);
-    cpu_turn *next = g_queue_pop_head(&waiting);
-    if (next) {
-        next->running = true;
-        g_cond_signal(&next->granted);
-    } else {
-        running--;
-    }
-    g_mutex_unlock(&lock);
-    g_cond_clear(&turn->granted);
-    g_free(turn);
-}
+#include "workers.h"
 
 /* A failure here is never the request's fault, whatever its status: the gallery's file or its model
  * may be "not found". */
@@ -93,19 +51,28 @@ spf_status faces_find_one(spf_face **out, http_request *request, const char *fie
     return SPF_OK;
 }
 
+typedef struct portrait {
+    http_request *request;
+    spf_face *face;
+} portrait;
+
+static spf_status find_portrait(void *context)
+{
+    portrait *p = context;
+    return faces_find_one(&p->face, p->request, "file");
+}
+
 spf_status faces_enroll_upload(spf_enrolment *entry, http_request *request)
 {
-    g_autoptr(spf_face) face = NULL;
+    portrait found = {.request = request};
     const http_part *file;
     CLI_TRY(http_query_flag(&entry->allow_lookalike, request, "allow_lookalikes"));
     CLI_TRY(http_file(&file, request, "file"));
-    cpu_turn *turn = cpu_turn_take();
-    spf_status status = faces_find_one(&face, request, "file");
-    cpu_turn_end(turn); /* the rest mostly waits for the disk */
-    CLI_TRY(status);
+    CLI_TRY(workers_run(find_portrait, &found)); /* the rest mostly waits for the disk */
+    g_autoptr(spf_face) face = found.face;
     entry->face = face;
     entry->source = file->file_name;
-    status = spf_gallery_enroll_batch(request->gallery, entry, 1, false);
+    spf_status status = spf_gallery_enroll_batch(request->gallery, entry, 1, false);
     entry->face = NULL;
     CLI_TRY(status);
     return entry->status == SPF_OK ? SPF_OK : CLI_FAIL(entry->status, "%s", entry->reason);

@@ -6,23 +6,13 @@
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(spf_faces, spf_faces_clear)
 
-/* Work on images takes turns, first come first served, which bounds memory and keeps the slowest
- * answer close to the usual one. Unless --threads says otherwise two run for each core, so that no
- * core idles while the next thread wakes.
- *
- *     G_GNUC_UNUSED g_autoptr(cpu_turn) turn = cpu_turn_take(); */
-typedef struct cpu_turn cpu_turn;
-cpu_turn *cpu_turn_take(void);
-void cpu_turn_end(cpu_turn *turn);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(cpu_turn, cpu_turn_end)
-
 /* As the gallery and the command line want them. */
 spf_status faces_options(spf_find_options *out, spf_gallery *gallery, spf_face_choice choice);
 
 /* Makes a failure to decode an upload the client's fault. */
 spf_status faces_check_decoding(http_request *request, spf_status status);
 
-/* All faces in an uploaded file, the largest first. Call it during a turn. */
+/* All faces in an uploaded file, the largest first. Call this and the next on a worker. */
 spf_status faces_find(spf_faces *out, http_request *request, const char *field);
 
 /* The one face in it, upright. No face, or several of about one size, is a failure. */

@@ -14,6 +14,7 @@
 #include "http/guard.h"
 #include "http/listen.h"
 #include "serve.h"
+#include "workers.h"
 
 enum { TICK = G_USEC_PER_SEC / 10 };
 
@@ -87,6 +88,7 @@ static spf_status start(spf_gallery **gallery, const char *path)
     CLI_TRY(cameras_open(given->cameras));
     CLI_TRY(open_gallery(gallery, path));
     CLI_TRY(guard_create_code(code));
+    CLI_TRY(workers_start());
     webhook_start(given->webhook);
     CLI_TRY(http_start(socket, api_routes, *gallery));
     announce(link, code);
@@ -100,6 +102,7 @@ static spf_status serve(const char *path)
     if (status == SPF_OK)
         run_until_interrupted(gallery);
     http_stop();
+    workers_stop();
     frames_close_streams(true);
     cameras_close();
     webhook_stop();

@@ -4,6 +4,7 @@
 #include <arpa/inet.h>
 #include <glib.h>
 #include <signal.h>
+#include <spectroface/attendance.h>
 #include <spectroface/models.h>
 #include <stdatomic.h>
 #include <sys/prctl.h>
@@ -12,7 +13,7 @@
 
 #include "sections.h"
 
-enum { CLIENTS = 32, ROUNDS = 3, MEMORY_REQUESTS = 100000 };
+enum { CLIENTS = 32, ROUNDS = 6, MEMORY_REQUESTS = 100000, KILLS = 10, ANSWER_SIZE = 4096 };
 
 typedef struct server {
     GPid process;
@@ -26,9 +27,10 @@ typedef struct load {
     spf_gallery *gallery;
     GBytes **items; /* BENCH_PROBES requests, or photos for the library */
     size_t total;
-    atomic_size_t next;
+    atomic_size_t next, faceless;
     double *latencies; /* [total], or NULL */
     size_t enrolled;
+    GAsyncQueue *greeted; /* of doors */
 } load;
 
 static void end_with_parent(void *unused)
@@ -59,9 +61,9 @@ static server start_server(const char *gallery)
     return s;
 }
 
-static void stop_server(server *s)
+static void stop_server(server *s, int signal)
 {
-    BENCH_SYSTEM(kill(s->process, SIGTERM) == 0 && waitpid(s->process, NULL, 0) > 0);
+    BENCH_SYSTEM(kill(s->process, signal) == 0 && waitpid(s->process, NULL, 0) > 0);
     g_free(s->key);
 }
 
@@ -89,7 +91,7 @@ static GBytes *make_request(const server *s, const char *path, GBytes *photo)
     size_t size = g_bytes_get_size(photo);
     GString *text = g_string_new(NULL);
     g_string_printf(text,
-                    "POST /api/v1/recognition/%s HTTP/1.1\r\nHost: localhost\r\nx-api-key: %s\r\n"
+                    "POST /api/v1/%s HTTP/1.1\r\nHost: localhost\r\nx-api-key: %s\r\n"
                     "Content-Type: multipart/form-data; boundary=boundary\r\n"
                     "Content-Length: %zu\r\n\r\n%s",
                     path, s->key, strlen(start) + size + strlen(end), start);
@@ -107,25 +109,34 @@ static FILE *connect_to(const server *s)
     return fdopen(descriptor, "r");
 }
 
-/* Gives the HTTP status. 400 says that the photo has no usable face; anything worse is a failure.
- */
+/* Gives the HTTP status, or 0 if the connection broke. */
+static int exchange(char answer[ANSWER_SIZE], FILE *connection, GBytes *request)
+{
+    gsize size, length = 0;
+    const void *bytes = g_bytes_get_data(request, &size);
+    int status = 0;
+    answer[0] = '\0';
+    if (send(fileno(connection), bytes, size, MSG_NOSIGNAL) != (ssize_t)size)
+        return 0;
+    while (answer[0] != '\r') {
+        if (!fgets(answer, ANSWER_SIZE, connection))
+            return 0;
+        sscanf(answer, "HTTP/1.1 %3d", &status);
+        sscanf(answer, "Content-Length: %9zu", &length);
+    }
+    if (length >= ANSWER_SIZE || fread(answer, 1, length, connection) != length)
+        return 0;
+    answer[length] = '\0';
+    return status;
+}
+
+/* 400 says that the photo has no usable face; anything worse is a failure. */
 static int ask(FILE *connection, GBytes *request)
 {
-    gsize size;
-    const void *bytes = g_bytes_get_data(request, &size);
-    BENCH_SYSTEM(write(fileno(connection), bytes, size) == (ssize_t)size);
-    char line[4096];
-    int status = 0;
-    size_t length = 0;
-    do {
-        BENCH_SYSTEM(fgets(line, sizeof line, connection));
-        sscanf(line, "HTTP/1.1 %3d", &status);
-        sscanf(line, "Content-Length: %9zu", &length);
-    } while (line[0] != '\r');
-    BENCH_SYSTEM(length < sizeof line && fread(line, 1, length, connection) == length);
-    line[length] = '\0';
-    if (status > 400)
-        bench_fail("serve", line);
+    char answer[ANSWER_SIZE];
+    int status = exchange(answer, connection, request);
+    if (status == 0 || status > 400)
+        bench_fail("serve", status ? answer : "no answer");
     return status;
 }
 
@@ -135,7 +146,7 @@ static void *run_client(void *context)
     FILE *connection = connect_to(l->server);
     for (size_t i; (i = l->next++) < l->total;) {
         gint64 start = g_get_monotonic_time();
-        ask(connection, l->items[i % BENCH_PROBES]);
+        l->faceless += ask(connection, l->items[i % BENCH_PROBES]) != 200;
         if (l->latencies)
             l->latencies[i] = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
     }
@@ -152,7 +163,7 @@ static void *run_enroller(void *context)
     while (l->next < l->total) {
         const spf_input *input = &bench_photos()->probes[BENCH_STRANGERS][person % BENCH_PROBES];
         g_autofree char *path =
-            g_strdup_printf("faces?allow_lookalikes=true&subject=%zu", person++);
+            g_strdup_printf("recognition/faces?allow_lookalikes=true&subject=%zu", person++);
         g_autoptr(GBytes) photo = read_photo(input->path);
         g_autoptr(GBytes) request = make_request(l->server, path, photo);
         l->enrolled += ask(connection, request) == 201;
@@ -186,11 +197,13 @@ static double run_load(load *l, GThreadFunc work, size_t threads, bool enrolling
 {
     g_autoptr(GPtrArray) running = g_ptr_array_new();
     gint64 start = g_get_monotonic_time();
-    l->next = 0;
+    l->next = l->faceless = 0;
     for (size_t i = 0; i < threads + enrolling; i++)
         g_ptr_array_add(running, g_thread_new(NULL, i < threads ? work : run_enroller, l));
     for (size_t i = 0; i < running->len; i++)
         g_thread_join(running->pdata[i]);
+    if (l->faceless > l->total / 4)
+        bench_fail("serve", "too many photos had no face for this to measure recognition");
     return (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
 }
 
@@ -205,9 +218,8 @@ static double percentile_99(double *values, size_t count)
     return values[count * 99 / 100];
 }
 
-static const char *new_gallery(const char *method)
+static const char *new_gallery(const char *path, const char *method)
 {
-    const char *path = bench_text("serve-%s.db", method);
     const bench_set *set = bench_photos();
     for (size_t i = 0; i < set->people; i++)
         bench_command((char *)bench_text("enroll %s %s --name p%zu --face largest --method %s",
@@ -234,12 +246,12 @@ static void race(double seconds[2], load *library, load *clients, size_t round_s
 
 static void measure_speed(const char *method, size_t round_size)
 {
-    const char *path = new_gallery(method);
+    const char *path = new_gallery(bench_text("serve-%s.db", method), method);
     server s = start_server(path);
     GBytes *photos[BENCH_PROBES], *requests[BENCH_PROBES];
     for (size_t i = 0; i < BENCH_PROBES; i++) {
         photos[i] = read_photo(bench_photos()->probes[i % BENCH_KINDS][i].path);
-        requests[i] = make_request(&s, "recognize", photos[i]);
+        requests[i] = make_request(&s, "recognition/recognize", photos[i]);
     }
     g_autofree double *latencies = g_new(double, ROUNDS *round_size);
     load library = {.gallery = bench_open(path, NULL, SPF_ISA_BEST), .items = photos};
@@ -258,7 +270,7 @@ static void measure_speed(const char *method, size_t round_size)
         g_bytes_unref(requests[i]);
     }
     spf_gallery_close(library.gallery);
-    stop_server(&s);
+    stop_server(&s, SIGTERM);
 }
 
 /* Small cropped faces, so that so many requests take under a minute. */
@@ -271,7 +283,7 @@ static void measure_memory(void)
     GBytes *requests[BENCH_PROBES];
     for (size_t i = 0; i < BENCH_PROBES; i++) {
         g_autoptr(GBytes) photo = read_photo(bench_crops()->probes[i % BENCH_KINDS][i].path);
-        requests[i] = make_request(&s, "recognize", photo);
+        requests[i] = make_request(&s, "recognition/recognize", photo);
     }
     bench_table("The server's memory", "Requests | Resident");
     load clients = {.server = &s, .items = requests, .total = MEMORY_REQUESTS / 5};
@@ -281,7 +293,74 @@ static void measure_memory(void)
     }
     for (size_t i = 0; i < BENCH_PROBES; i++)
         g_bytes_unref(requests[i]);
-    stop_server(&s);
+    stop_server(&s, SIGTERM);
+}
+
+/* Shows one member after another, each at a door of its own, until the server is gone. */
+static void *run_kiosk(void *context)
+{
+    load *l = context;
+    FILE *connection = connect_to(l->server);
+    char answer[ANSWER_SIZE];
+    for (int status = 1; status;) {
+        size_t door = l->next++;
+        g_autofree char *path = g_strdup_printf("frames?last=true&door=%zu", door);
+        g_autoptr(GBytes) request = make_request(l->server, path, l->items[door % BENCH_PROBES]);
+        status = exchange(answer, connection, request);
+        if (status == 200 && strstr(answer, "\"state\":\"named\""))
+            g_async_queue_push(l->greeted, g_strdup_printf("%zu", door));
+    }
+    fclose(connection);
+    return NULL;
+}
+
+/* Adds the doors that greeted somebody before the server was killed. */
+static void kill_while_greeting(GHashTable *doors, load *kiosks, const char *gallery)
+{
+    server s = start_server(gallery);
+    GThread *threads[CLIENTS];
+    kiosks->server = &s;
+    for (size_t i = 0; i < CLIENTS; i++)
+        threads[i] = g_thread_new(NULL, run_kiosk, kiosks);
+    for (size_t i = 0; i < kiosks->total; i++) {
+        char *door = g_async_queue_timeout_pop(kiosks->greeted, G_TIME_SPAN_MINUTE);
+        if (!door)
+            bench_fail("serve", "nobody is greeted");
+        g_hash_table_add(doors, door);
+    }
+    BENCH_SYSTEM(kill(s.process, SIGKILL) == 0);
+    for (size_t i = 0; i < CLIENTS; i++)
+        g_thread_join(threads[i]);
+    for (char *door; (door = g_async_queue_try_pop(kiosks->greeted));)
+        g_hash_table_add(doors, door);
+    kiosks->server = NULL;
+    stop_server(&s, SIGKILL);
+}
+
+static void tick_off(void *doors, const spf_visit *visit)
+{
+    g_hash_table_remove(doors, visit->door);
+}
+
+static void measure_kills(void)
+{
+    const char *path = new_gallery("kills.db", "elastic");
+    GBytes *photos[BENCH_PROBES];
+    for (size_t i = 0; i < BENCH_PROBES; i++)
+        photos[i] = read_photo(bench_photos()->probes[BENCH_MEMBERS][i].path);
+    g_autoptr(GAsyncQueue) greeted = g_async_queue_new();
+    g_autoptr(GHashTable) doors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    load kiosks = {.items = photos, .total = 100, .greeted = greeted};
+    for (size_t i = 0; i < KILLS; i++)
+        kill_while_greeting(doors, &kiosks, path);
+    size_t count = g_hash_table_size(doors);
+    spf_gallery *gallery = bench_open(path, NULL, SPF_ISA_BEST);
+    BENCH_OK(spf_gallery_visits(gallery, 0, 0, SPF_LAST_INSTANT, tick_off, doors));
+    bench_table("kill -9 while 32 kiosks send frames", "Kills | Visits greeted | Lost");
+    bench_row("%d | %zu | %u", KILLS, count, g_hash_table_size(doors));
+    spf_gallery_close(gallery);
+    for (size_t i = 0; i < BENCH_PROBES; i++)
+        g_bytes_unref(photos[i]);
 }
 
 void bench_serve(void)
@@ -289,8 +368,9 @@ void bench_serve(void)
     bench_pin(false);
     bench_table("Serving 32 clients", "Method | Library, photos a second | Server | Share | "
                                       "99th percentile | While enrolling");
-    measure_speed("elastic", 1280);
+    measure_speed("elastic", 640);
     if (spf_network_ready())
-        measure_speed("network", 480);
+        measure_speed("network", 256);
+    measure_kills();
     measure_memory();
 }

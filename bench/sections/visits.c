@@ -1,6 +1,6 @@
-/* The tracker: its memory over a long run, and whom it names on real people's visits. */
+/* The tracker: its memory over a long run, and whom it names on real people's visits.
+ * tools/stranger_rates --visits does the latter under conditions that everybody shares. */
 #include "core/random.h"
-#include "face/conditions.h"
 #include "sections.h"
 #include "synth/synth.h"
 #include "visitors.h"
@@ -139,73 +139,6 @@ static void measure_set(const char *name, bool long_visits)
     clear_set(&set);
 }
 
-enum { SHARED_VISITS = 10, SHARED_FRAMES = 4 };
-
-/* A copy of the photo under a condition. Free its pixels. */
-static spf_photo under_condition(const spf_photo *photo, size_t kind, spf_random *random)
-{
-    spf_photo copy = *photo;
-    spf_image image = photo->image;
-    size_t size = (size_t)image.stride * (size_t)image.height, count;
-    BENCH_SYSTEM(copy.pixels = malloc(size));
-    copy.image.pixels = memcpy(copy.pixels, image.pixels, size);
-    spf_detection where;
-    BENCH_OK(spf_detect(&where, &count, 1, &image, NULL));
-    spf_canvas canvas = {copy.pixels, image.width, image.height, image.stride, image.format};
-    if (count)
-        BENCH_OK(spf_condition_draw(canvas, kind, spf_detection_pose(&where), 1,
-                                    spf_random_next(random)));
-    return copy;
-}
-
-/* The members are some people in a row, and the strangers those after them. Each visit shows a
- * person's two photos twice, with the condition drawn anew. */
-static void run_condition(tally *sum, const data_set *set, const char *method, size_t kind,
-                          spf_random *random)
-{
-    static const size_t sizes[] = {1, 5, 50};
-    size_t next = spf_random_below(random, set->people), members = sizes[kind % SPF_COUNT(sizes)];
-    spf_gallery *gallery = bench_open(NULL, method, SPF_ISA_BEST);
-    for (size_t i = 0; i < members; i++, next = (next + 1) % set->people) {
-        spf_photo photo = under_condition(set->enrolled[next].frames, kind, random);
-        bench_enroll_frame(gallery, set->others[next].name, photo.image, method);
-        free(photo.pixels);
-    }
-    spf_tracker_options options = spf_tracker_defaults();
-    options.skip_liveness = true;
-    bench_door door;
-    bench_door_open(&door, gallery, &options);
-    for (size_t i = 0; i < SHARED_VISITS; i++, next = (next + 1) % set->people) {
-        spf_photo frames[SHARED_FRAMES];
-        for (size_t k = 0; k < SHARED_FRAMES; k++)
-            frames[k] =
-                under_condition((k % 2 ? set->others : set->enrolled)[next].frames, kind, random);
-        bench_door_visit(&door, &(bench_reel){.count = SHARED_FRAMES, .frames = frames}, 0,
-                         SHARED_FRAMES);
-        sum->strangers++;
-        sum->named += door.misnamed > 0;
-        for (size_t k = 0; k < SHARED_FRAMES; k++)
-            free(frames[k].pixels);
-    }
-    spf_tracker_free(door.tracker);
-    spf_gallery_close(gallery);
-}
-
-static void measure_conditions(void)
-{
-    data_set set = {0};
-    load_set(&set, "london");
-    for (const char *const *method = bench_recognisers(); *method; method++) {
-        spf_random random = {1};
-        tally sum = {0};
-        for (size_t kind = 0; kind < spf_condition_count(); kind++)
-            run_condition(&sum, &set, *method, kind, &random);
-        bench_row("london, under %zu shared conditions | %s | %zu of %zu | | |",
-                  spf_condition_count(), *method, sum.named, sum.strangers);
-    }
-    clear_set(&set);
-}
-
 void bench_visits(void)
 {
     measure_long_run();
@@ -218,5 +151,4 @@ void bench_visits(void)
     measure_set("caltech", false);
     measure_set("orl", false);
     measure_set("yale", false);
-    measure_conditions();
 }

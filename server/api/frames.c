@@ -4,6 +4,7 @@
 #include "common/attendance.h"
 #include "door/door.h"
 #include "faces.h"
+#include "workers.h"
 
 enum {
     MAX_STREAMS = 256,
@@ -101,21 +102,27 @@ static spf_status find_door(char out[SPF_NAME_SIZE], http_request *request)
     return SPF_OK;
 }
 
-static spf_status feed(double *scale, stream *s, http_request *request, bool last)
+typedef struct upload {
+    http_request *request;
+    spf_tracker *tracker;
+    spf_moment moment;
+    bool last;
+    double scale; /* of the frame as it was decoded */
+} upload;
+
+static spf_status feed(void *context)
 {
+    upload *u = context;
     const http_part *file;
     g_auto(spf_photo) frame = {0};
-    spf_moment moment = {(double)g_get_monotonic_time() / G_USEC_PER_SEC, s->frames++,
-                         g_get_real_time()};
     spf_load_options load = {.colour = true, .min_pixels = FRAME_PIXELS};
-    CLI_TRY(http_file(&file, request, "file"));
-    G_GNUC_UNUSED g_autoptr(cpu_turn) turn = cpu_turn_take();
+    CLI_TRY(http_file(&file, u->request, "file"));
     CLI_TRY(faces_check_decoding(
-        request, spf_photo_decode(&frame, file->content->str, file->content->len, &load)));
-    *scale = frame.scale;
-    spf_status status = spf_tracker_feed(door_tracker(s->door), &frame.image, moment);
-    if (status == SPF_OK && last)
-        status = spf_tracker_settle(door_tracker(s->door));
+        u->request, spf_photo_decode(&frame, file->content->str, file->content->len, &load)));
+    u->scale = frame.scale;
+    spf_status status = spf_tracker_feed(u->tracker, &frame.image, u->moment);
+    if (status == SPF_OK && u->last)
+        status = spf_tracker_settle(u->tracker);
     return status == SPF_OK ? SPF_OK : SPF_ERR_IO;
 }
 
@@ -123,21 +130,23 @@ spf_status take_frame(http_request *request)
 {
     char name[SPF_NAME_SIZE];
     const char *given = "";
-    bool last = false;
-    double scale;
+    upload u = {.request = request};
     spf_site site;
     CLI_TRY(spf_gallery_site(&site, request->gallery));
     CLI_TRY(find_door(name, request));
     CLI_TRY(http_query_text(&given, request, "stream"));
-    CLI_TRY(http_query_flag(&last, request, "last"));
+    CLI_TRY(http_query_flag(&u.last, request, "last"));
     g_autofree char *label = g_strconcat(name, "\n", given, NULL);
     g_autoptr(stream) s = NULL;
     CLI_TRY(acquire(&s, request, label));
     CLI_TRY(s->door ? SPF_OK : door_open(&s->door, request->gallery, name, &tries));
-    CLI_TRY(feed(&scale, s, request, last));
+    u.tracker = door_tracker(s->door);
+    u.moment = (spf_moment){(double)g_get_monotonic_time() / G_USEC_PER_SEC, s->frames++,
+                            g_get_real_time()};
+    CLI_TRY(workers_run(feed, &u));
     CLI_TRY(door_record(s->door));
-    json_t *faces = door_faces(s->door, scale);
-    if (last)
+    json_t *faces = door_faces(s->door, u.scale);
+    if (u.last)
         g_clear_pointer(&s->door, door_close);
     return http_reply(request, 200,
                       CLI_ROW({"door", json_string(name)},

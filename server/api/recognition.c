@@ -8,10 +8,10 @@
 #include "api/routes.h"
 #include "common/answer.h"
 #include "faces.h"
+#include "workers.h"
 
 /* An uploaded photo's faces, and what the client wants to know of them. */
 typedef struct upload {
-    cpu_turn *turn;
     spf_faces faces;
     size_t count; /* of those that `limit` lets in */
     bool landmarks, status;
@@ -20,7 +20,6 @@ typedef struct upload {
 
 static void clear_upload(upload *u)
 {
-    g_clear_pointer(&u->turn, cpu_turn_end);
     spf_faces_clear(&u->faces);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(upload, clear_upload)
@@ -47,7 +46,6 @@ static spf_status read_upload(upload *u, http_request *request, const char *fiel
     CLI_TRY(http_query_number(&limit, request, "limit"));
     CLI_TRY(http_query_flag(&u->status, request, "status"));
     CLI_TRY(read_plugins(u, request));
-    u->turn = cpu_turn_take();
     u->started = g_get_monotonic_time();
     CLI_TRY(faces_find(&u->faces, request, field));
     u->found = g_get_monotonic_time();
@@ -108,8 +106,9 @@ static json_t *subject_rows(const spf_answer *answer)
                                     {"id", cli_json_id(answer->candidates->id)}));
 }
 
-spf_status recognize(http_request *request)
+static spf_status do_recognize(void *context)
 {
+    http_request *request = context;
     g_auto(upload) u = {0};
     g_auto(answer_list) answers = {0};
     CLI_TRY(read_upload(&u, request, "file"));
@@ -123,8 +122,9 @@ spf_status recognize(http_request *request)
     return http_reply(request, 200, with_versions(&u, CLI_ROW({"result", result})));
 }
 
-spf_status detect(http_request *request)
+static spf_status do_detect(void *context)
 {
+    http_request *request = context;
     g_auto(upload) u = {0};
     CLI_TRY(read_upload(&u, request, "file"));
     json_t *result = json_array();
@@ -146,8 +146,9 @@ static void add_comparison(json_t *rows, const upload *u, const spf_face *face, 
 }
 
 /* Against the example's person, since only the gallery knows the site's calibration. */
-spf_status verify_example(http_request *request)
+static spf_status do_verify_example(void *context)
 {
+    http_request *request = context;
     g_autoptr(json_t) result = json_array();
     g_auto(upload) u = {0};
     spf_photo_info photo;
@@ -162,8 +163,9 @@ spf_status verify_example(http_request *request)
     return http_reply(request, 200, with_versions(&u, CLI_ROW({"result", json_incref(result)})));
 }
 
-spf_status verify_pair(http_request *request)
+static spf_status do_verify_pair(void *context)
 {
+    http_request *request = context;
     g_autoptr(spf_face) source = NULL;
     g_autoptr(json_t) matches = json_array();
     g_auto(upload) u = {0};
@@ -181,13 +183,13 @@ spf_status verify_pair(http_request *request)
     return http_reply(request, 200, json_pack("{s:[o]}", "result", with_versions(&u, result)));
 }
 
-spf_status identify(http_request *request)
+static spf_status do_identify(void *context)
 {
+    http_request *request = context;
     g_auto(spf_faces) faces = {0};
     g_auto(answer_list) answers = {0};
     const http_part *file;
     CLI_TRY(http_file(&file, request, "file"));
-    G_GNUC_UNUSED g_autoptr(cpu_turn) turn = cpu_turn_take();
     CLI_TRY(faces_find(&faces, request, "file"));
     CLI_TRY(
         faces_identify(&answers, request->gallery, &faces, faces.count, spf_search_defaults().top));
@@ -196,4 +198,29 @@ spf_status identify(http_request *request)
         json_array_append_new(rows,
                               cli_answer_row(file->file_name, faces.items[i], &answers.items[i]));
     return http_reply(request, 200, CLI_ROW({"faces", rows}));
+}
+
+spf_status recognize(http_request *request)
+{
+    return workers_run(do_recognize, request);
+}
+
+spf_status detect(http_request *request)
+{
+    return workers_run(do_detect, request);
+}
+
+spf_status verify_example(http_request *request)
+{
+    return workers_run(do_verify_example, request);
+}
+
+spf_status verify_pair(http_request *request)
+{
+    return workers_run(do_verify_pair, request);
+}
+
+spf_status identify(http_request *request)
+{
+    return workers_run(do_identify, request);
 }

@@ -97,7 +97,7 @@ export const questionPhoto = (photo, warning) =>
     "Is this the right person?",
     [
       make("div", "photos", picture(`photos/${photo}`, "The photo that was added")),
-      make("p", "notice warn", warning),
+      make("p", "notice warn", `${warning}.`),
     ],
     {
       label: "Remove the photo",

@@ -43,7 +43,7 @@ const choice = (refusal, who, photo, done) =>
         : `but did not add the picture: ${answer.error}`;
       toast(`Recorded ${who.name}'s visit, ${added}.`);
       done?.();
-      if (answer.warning) questionPhoto(answer.photo, answer.warning);
+      if (answer.warning) questionPhoto(answer.photo, `The new photo: ${answer.warning}`);
     },
     "",
     `This is ${who.name}`,

@@ -205,7 +205,7 @@ static spf_status find_earlier(closest *out, spf_tracker *tracker, const spf_ope
     if (out->rate <= SPF_RATE_POSSIBLE)
         return SPF_OK;
     spf_open_visit *in_spot = lost_in_same_spot(tracker, visit);
-    if (out->rate <= SPF_RATE_UNLIKE && out->visit->seconds_seen < brief)
+    if (out->visit && out->rate <= SPF_RATE_UNLIKE && out->visit->seconds_seen < brief)
         out->rate = SPF_RATE_POSSIBLE;
     else if (in_spot && either_is_poor(in_spot, visit))
         *out = (closest){in_spot, SPF_RATE_POSSIBLE};

@@ -18,7 +18,7 @@ STAFF = [
     (5, "Dee Park", ["08:55", "15:30"]),
     (6, "Eli Fox", []),
 ]
-HEIGHT, GAP = 680, 20
+HEIGHT, GAP = 714, 20
 
 
 def screenshot(page, width):
