@@ -6,9 +6,10 @@
 set -euo pipefail
 source=$(cd "$(dirname "$0")/../.." && pwd)
 work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+trap 'wait; rm -rf "$work"' EXIT
 unset PYTHONPATH SPECTROFACE_ONNXRUNTIME
 export SPECTROFACE_MODELS=${SPECTROFACE_DATA:-$source/../shared/data}/../models
+export SKBUILD_CMAKE_BUILD_TYPE=None # packaging is tested here, and optimising would take minutes
 
 # Usage: try NAME PATH PACKAGE. The environment's own programs come before that PATH.
 try() {
@@ -48,9 +49,11 @@ try_missing_package() {
     echo "A missing package is named."
 }
 
+"$source/build/spectroface-synth" "$work/people" --people 3 --photos 2
+try source "$PATH" "git+file://$source" &
+from_source=$!
 try_missing_package
 make -C "$source" wheel PACKAGES="$work" >/dev/null
-"$source/build/spectroface-synth" "$work/people" --people 3 --photos 2
 try wheel /nowhere "$work"/spectroface-*.whl
 try_without_system
-try source "$PATH" "git+file://$source"
+wait "$from_source"
