@@ -72,6 +72,8 @@ static void load_set(data_set *set, const char *name)
         }
     }
     spf_inputs_clear(&inputs);
+    if (set->people == 0)
+        bench_fail(name, "its protocol lists nobody");
 }
 
 /* Everybody visits with `length` of their photos, or with 0 with each once. Others sometimes pass

@@ -215,7 +215,7 @@ export function badge(who, photo) {
     "span",
     "person",
     make("span", { className: "avatar", ariaHidden: "true" }, face),
-    make("span", {}, who.name, who.id !== null && make("small", {}, who.id)),
+    make("span", "name", who.name, who.id !== null && make("small", {}, who.id)),
   );
 }
 

@@ -14,7 +14,11 @@ const REMEMBERED_VISITS = 100;
 
 /** @type {Record<string, Message>} by a face's advice or state */
 const messages = {
-  nobody: ["idle", "Look at the camera", "You are clocked in or out when you see your name."],
+  nobody: [
+    "idle",
+    "Look at the camera",
+    "Come close. Your name shows that you are clocked in or out.",
+  ],
   checking: ["idle", "One moment…", "Keep looking at the camera."],
   come_closer: ["advice", "Come closer", "Your face should fill the middle of the screen."],
   more_light: ["advice", "More light, please", "Turn towards the light."],

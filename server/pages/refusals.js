@@ -27,7 +27,7 @@ const reasons = {
   come_closer: "Too far away",
   more_light: "Too dark",
   hold_still: "Blurred",
-  uncover_face: "Covered or turned away",
+  uncover_face: "Partly hidden",
 };
 
 /** @param {Refusal} refusal @param {Named} who @param {number} [photo] @param {() => void} [done] */

@@ -77,8 +77,7 @@ function summary({ changes, columns, unlisted_photos, spared }) {
       [
         [
           "Person",
-          (change) =>
-            make("span", {}, change.name ?? "", make("small", "muted", ` ${change.id ?? ""}`)),
+          (change) => make("span", "name", change.name ?? "", make("small", {}, change.id ?? "")),
         ],
         ["Change", (change) => tag(...outcomes[change.status])],
         [
@@ -106,10 +105,20 @@ async function recordConsent(changes) {
   }
 }
 
+/** Excel's plain CSV is no UTF-8. Its usual encoding is tried, since the preview shows the names.
+ * @param {FormData} upload @param {URLSearchParams} query @returns {Promise<RosterAnswer>} */
+const plan = (upload, query) =>
+  api("POST", `roster?${query}&dry_run=true`, upload).catch((error) => {
+    if (query.get("encoding") || !error.message.includes("--encoding")) throw error;
+    query.set("encoding", "windows-1252");
+    return plan(upload, query);
+  });
+
 /** @param {FormData} upload @param {URLSearchParams} query @param {() => void} done */
 async function preview(upload, query, done) {
-  /** @type {RosterAnswer} */
-  const planned = await api("POST", `roster?${query}&dry_run=true`, upload);
+  const planned = await plan(upload, query);
+  const encoding = query.get("encoding");
+  const doubt = `The roster was read as ${encoding}. If names look wrong, save it as CSV UTF-8.`;
   const removals = planned.changes.filter((change) => change.status === "removed").length;
   const consent = make("input", { type: "checkbox" });
   async function submit() {
@@ -123,7 +132,11 @@ async function preview(upload, query, done) {
   const label = removals ? `Import, and remove ${counted(removals, "person", "people")}` : "Import";
   dialog(
     "Preview: nothing has changed yet",
-    [...summary(planned), checkField("Everybody listed has agreed to be enrolled", consent)],
+    [
+      encoding ? make("p", "notice warn", doubt) : null,
+      ...summary(planned),
+      checkField("Everybody listed has agreed to be enrolled", consent),
+    ],
     { label, submit },
   );
 }

@@ -39,15 +39,15 @@ def import_roster(page, folder, photo):
     (folder / "photos").mkdir()
     for number, person in enumerate([1, 2, 3, 6], 101):
         shutil.copy(photo(person), folder / f"photos/{number}.jpg")
-    roster = "Employee No,Name\n101,Ann Lee\n102,Bob Ray\n103,Cy Young\n104,Dee Park\n105,Eli Fox\n"
-    (folder / "staff.csv").write_text(roster)
+    roster = "Employee No,Name\n101,Ann Lee\n102,Bob Ray\n103,Cy Young\n104,Dee Park\n105,Éli Fox\n"
+    (folder / "staff.csv").write_text(roster, "windows-1252")
     press(page, "Import a roster")
     page.get_by_label("A spreadsheet").set_input_files(folder / "staff.csv")
     page.get_by_label("Folder of photos").set_input_files(folder / "photos")
     check_page(page, "roster")
     press(page, "Preview")
     expect(page.get_by_text("New photo: 4")).to_be_visible()
-    expect(page.get_by_role("row").filter(has_text="Eli Fox")).to_contain_text("Error")
+    expect(page.get_by_role("row").filter(has_text="Éli Fox")).to_contain_text("Error")
     assert spectroface("list", folder / "people.db") == []
     page.get_by_label("Everybody listed has agreed").check()
     check_page(page, "preview")

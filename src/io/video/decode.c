@@ -32,7 +32,7 @@ static bool is_video(const AVStream *stream)
 spf_status spf_decoder_open(spf_decoder *decoder, const char *source, spf_source_kind kind,
                             spf_wait_fn *keep_waiting, void *user)
 {
-    *decoder = (spf_decoder){.demuxer = {kind, keep_waiting, user}};
+    *decoder = (spf_decoder){.demuxer = {kind, keep_waiting, .user = user}};
     SPF_TRY(spf_demuxer_open(&decoder->demuxer, source));
     const AVFormatContext *format = decoder->demuxer.format;
     for (unsigned i = 0; i < format->nb_streams; i++)
