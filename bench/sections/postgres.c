@@ -1,5 +1,6 @@
 /* A gallery in a private PostgreSQL server on loopback, beside the same in a file. */
 #include <glib.h>
+#include <spectroface/attendance.h>
 #include <spectroface/import.h>
 #include <unistd.h>
 
@@ -152,6 +153,13 @@ static void change_and_search(void *context, size_t item)
         bench_fail("a change", "it did not hold at the next search");
 }
 
+static void record_visit(void *gallery, size_t item)
+{
+    (void)item;
+    static int64_t person;
+    BENCH_OK(spf_gallery_record_visit(gallery, &(spf_visit){.person = ++person}));
+}
+
 static void open_pairs(pair pairs[PLACES])
 {
     bench_time times[PLACES];
@@ -200,6 +208,10 @@ static void show_million(spf_face *const *probes)
         jobs[i] = (bench_job){change_and_search, &pairs[i], 8};
     bench_race(times, jobs, PLACES);
     show_times("From the start of a change to another handle's answer that has it", times);
+    for (size_t i = 0; i < PLACES; i++)
+        jobs[i] = (bench_job){record_visit, pairs[i].writer, 32};
+    bench_race(times, jobs, PLACES);
+    show_times("Store a visit", times);
     for (size_t i = 0; i < PLACES; i++) {
         spf_gallery_close(pairs[i].search.gallery);
         spf_gallery_close(pairs[i].writer);
