@@ -3,22 +3,15 @@
 #include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
-/* ONNX Runtime starts by filling 30 MB, and a fault for each 4 kB of it is a quarter of a command's
- * time. So the heap keeps what is freed, up to the limits that malloc() would reach by itself, and
- * its start gets huge pages where the system has them. Only pages that are used take memory. */
+/* Loading a network allocates and frees its weights several times, and fresh pages are costly. So
+ * the heap keeps what is freed, up to the limits that malloc() would reach by itself. */
 void cli_prepare_heap(void)
 {
 #ifdef __GLIBC__
-    enum { LARGEST_BLOCK = 32 << 20, START = 31 << 20 };
-    if (!mallopt(M_MMAP_THRESHOLD, LARGEST_BLOCK) || !mallopt(M_TRIM_THRESHOLD, 2 * LARGEST_BLOCK))
-        return;
-    void *start = aligned_alloc((size_t)sysconf(_SC_PAGESIZE), START);
-    if (start)
-        madvise(start, START, MADV_HUGEPAGE);
-    free(start);
+    enum { LARGEST_BLOCK = 32 << 20 };
+    mallopt(M_MMAP_THRESHOLD, LARGEST_BLOCK);
+    mallopt(M_TRIM_THRESHOLD, 2 * LARGEST_BLOCK);
 #endif
 }
 

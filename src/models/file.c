@@ -47,6 +47,14 @@ spf_status spf_models_folder(char out[SPF_PATH_SIZE])
     return SPF_FAIL(SPF_ERR_NOT_FOUND, "set SPECTROFACE_MODELS to a folder for the models");
 }
 
+bool spf_user_cache_path(char path[SPF_PATH_SIZE], const char *name)
+{
+    char folder[SPF_PATH_SIZE];
+    const char *cache = setting("XDG_CACHE_HOME"), *home = setting("HOME");
+    return cache ? join(path, cache, name)
+                 : home && join(folder, home, ".cache") && join(path, folder, name);
+}
+
 /* The folder of the shared library, or of the program that it is linked into. */
 static bool own_folder(char out[SPF_PATH_SIZE])
 {

@@ -12,6 +12,9 @@ bool spf_model_file_find(char path[SPF_PATH_SIZE], const char *name);
 /* The same for the runtime, which $SPECTROFACE_MODELS does not hide. */
 bool spf_runtime_file_find(char path[SPF_PATH_SIZE], const char *name);
 
+/* A name in $XDG_CACHE_HOME, or else in ~/.cache. False if neither is set. */
+bool spf_user_cache_path(char path[SPF_PATH_SIZE], const char *name);
+
 typedef struct spf_model_file {
     void *bytes; /* with a NUL after them; for free() */
     size_t size;

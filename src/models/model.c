@@ -8,6 +8,7 @@
 
 #include "core/error.h"
 #include "core/util.h"
+#include "models/cache.h"
 #include "models/catalogue.h"
 #include "models/rewrite.h"
 
@@ -47,12 +48,37 @@ static const spf_model *find_loaded(const char *path, const struct stat *file)
     return NULL;
 }
 
+/* The cache is tried first, and whatever goes wrong with it, the file itself last. */
+static spf_status open_session(spf_onnx_session **out, spf_onnx_shape *input,
+                               spf_onnx_shape *output, spf_model_file *file, bool one_size)
+{
+    spf_onnx_info runtime;
+    SPF_TRY(spf_onnx_load(&runtime, NULL));
+    spf_cache_entry cached;
+    spf_cache_locate(&cached, file->sha256, runtime.version);
+    spf_onnx_source source = {.one_size = one_size, .was_saved = true};
+    source.bytes = spf_cache_read(&source.size, &cached);
+    if (source.bytes && spf_onnx_open(out, input, output, source) == SPF_OK)
+        return SPF_OK;
+
+    SPF_TRY(spf_model_rewrite(file));
+    source = (spf_onnx_source){file->bytes, file->size, .one_size = one_size};
+    spf_cache_draft draft;
+    if (spf_cache_begin(&draft, &cached)) {
+        spf_onnx_source saving = source;
+        saving.save_to = draft.path;
+        bool saved = spf_onnx_open(out, input, output, saving) == SPF_OK;
+        spf_cache_end(&draft, &cached, saved);
+        if (saved)
+            return SPF_OK;
+    }
+    return spf_onnx_open(out, input, output, source);
+}
+
 static spf_status start_session(spf_model *model, spf_model_file *file, spf_model_role role)
 {
-    SPF_TRY(spf_model_rewrite(file));
     spf_onnx_shape in, out;
-    SPF_TRY(spf_onnx_open(&model->session, &in, &out, file->bytes, file->size,
-                          role != SPF_MODEL_DETECTOR));
+    SPF_TRY(open_session(&model->session, &in, &out, file, role != SPF_MODEL_DETECTOR));
     if (in.rank != 4 || in.sizes[0] > 1 || in.sizes[1] != 3 || in.sizes[2] > SPF_MAX_SIDE ||
         in.sizes[3] > SPF_MAX_SIDE)
         return SPF_FAIL(SPF_ERR_FORMAT, "it does not take 1 x 3 x height x width floats");

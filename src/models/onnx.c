@@ -125,25 +125,33 @@ static spf_status first_shape(spf_onnx_shape *out, const OrtSession *session,
     return status;
 }
 
-/* Passes over the graph that slow loading and gain nothing. On x86-64, the change to blocks of
- * channels fuses activations too. */
-#ifdef __x86_64__
-#define IDLE_PASSES "ConstantSharing;CommonSubexpressionElimination;ConvActivationFusion"
-#else
-#define IDLE_PASSES "ConstantSharing;CommonSubexpressionElimination"
-#endif
+static spf_status configure(OrtSessionOptions *options, const char *key, const char *value)
+{
+    return check(ort.api->AddSessionConfigEntry(options, key, value));
+}
 
-static spf_status create(spf_onnx_session *session, OrtSessionOptions *options, const void *bytes,
-                         size_t size, bool one_size)
+static spf_status set_options(OrtSessionOptions *options, spf_onnx_source source)
 {
     SPF_TRY(check(ort.api->SetIntraOpNumThreads(options, 1)));
-    SPF_TRY(check(ort.api->AddSessionConfigEntry(
-        options, "optimization.disable_specified_optimizers", IDLE_PASSES)));
     /* A pattern would be kept for every size of photo that was ever seen. */
-    if (!one_size)
+    if (!source.one_size)
         SPF_TRY(check(ort.api->DisableMemPattern(options)));
-    SPF_TRY(check(
-        ort.api->CreateSessionFromArray(ort.environment, bytes, size, options, &session->handle)));
+    if (source.was_saved) {
+        SPF_TRY(check(ort.api->SetSessionGraphOptimizationLevel(options, ORT_DISABLE_ALL)));
+        return configure(options, "session.use_ort_model_bytes_directly", "1");
+    }
+    if (!source.save_to)
+        return SPF_OK;
+    SPF_TRY(check(ort.api->SetOptimizedModelFilePath(options, source.save_to)));
+    return configure(options, "session.save_model_format", "ORT");
+}
+
+static spf_status create(spf_onnx_session *session, OrtSessionOptions *options,
+                         spf_onnx_source source)
+{
+    SPF_TRY(set_options(options, source));
+    SPF_TRY(check(ort.api->CreateSessionFromArray(ort.environment, source.bytes, source.size,
+                                                  options, &session->handle)));
     SPF_TRY(check(
         ort.api->SessionGetInputName(session->handle, 0, ort.allocator, &session->input_name)));
     return check(
@@ -151,7 +159,7 @@ static spf_status create(spf_onnx_session *session, OrtSessionOptions *options, 
 }
 
 spf_status spf_onnx_open(spf_onnx_session **out, spf_onnx_shape *input, spf_onnx_shape *output,
-                         const void *bytes, size_t size, bool one_size)
+                         spf_onnx_source source)
 {
     *out = NULL;
     spf_onnx_session *session = calloc(1, sizeof *session);
@@ -160,7 +168,7 @@ spf_status spf_onnx_open(spf_onnx_session **out, spf_onnx_shape *input, spf_onnx
     OrtSessionOptions *options = NULL;
     spf_status status = check(ort.api->CreateSessionOptions(&options));
     if (status == SPF_OK)
-        status = create(session, options, bytes, size, one_size);
+        status = create(session, options, source);
     ort.api->ReleaseSessionOptions(options);
     if (status == SPF_OK)
         status = first_shape(input, session->handle, ort.api->SessionGetInputTypeInfo);

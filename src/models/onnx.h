@@ -15,10 +15,17 @@ typedef struct spf_onnx_shape {
 
 typedef struct spf_onnx_session spf_onnx_session;
 
-/* After spf_onnx_load(). `one_size` says that all pictures will be of one size. Messages do not
- * name the file. */
+typedef struct spf_onnx_source {
+    const void *bytes;
+    size_t size;
+    bool one_size;       /* all pictures will be of one size */
+    const char *save_to; /* NULL, or a file to which the optimised model is written */
+    bool was_saved;      /* the bytes are such a file's, and outlast the session */
+} spf_onnx_source;
+
+/* After spf_onnx_load(). Messages do not name the file. */
 spf_status spf_onnx_open(spf_onnx_session **out, spf_onnx_shape *input, spf_onnx_shape *output,
-                         const void *bytes, size_t size, bool one_size);
+                         spf_onnx_source source);
 void spf_onnx_close(spf_onnx_session *session);
 
 enum { SPF_MAX_OUTPUTS = 12 };

@@ -10,7 +10,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { ORT_API_VERSION = 5, ORT_FLOAT = 1, ORT_LOG_FATAL = 4 };
+enum { ORT_API_VERSION = 5, ORT_DISABLE_ALL = 0, ORT_FLOAT = 1, ORT_LOG_FATAL = 4 };
 
 typedef struct OrtAllocator OrtAllocator;
 typedef struct OrtEnv OrtEnv;
@@ -43,7 +43,11 @@ typedef union OrtApi {
         *input_names, const OrtValue *const *inputs, size_t input_count, const char *const
         *output_names, size_t output_count, OrtValue **outputs));
     ORT_ENTRY(10, OrtStatus *(*CreateSessionOptions)(OrtSessionOptions **out));
+    ORT_ENTRY(11, OrtStatus *(*SetOptimizedModelFilePath)(OrtSessionOptions *options, const char
+        *path));
     ORT_ENTRY(17, OrtStatus *(*DisableMemPattern)(OrtSessionOptions *options));
+    ORT_ENTRY(23, OrtStatus *(*SetSessionGraphOptimizationLevel)(OrtSessionOptions *options, int
+        level));
     ORT_ENTRY(24, OrtStatus *(*SetIntraOpNumThreads)(OrtSessionOptions *options, int threads));
     ORT_ENTRY(33, OrtStatus *(*SessionGetInputTypeInfo)(const OrtSession *session, size_t index,
         OrtTypeInfo **out));

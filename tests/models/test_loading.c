@@ -1,5 +1,8 @@
-/* A rewritten model gives what the file's own graph defines. */
+/* A rewritten or cached model gives what the file's own graph defines. */
+#include <glob.h>
 #include <math.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "core/util.h"
 #include "models/model.h"
@@ -122,10 +125,42 @@ static void results_stay_the_same(void **state)
 {
     (void)state;
     test_use_models();
+    setenv("XDG_CACHE_HOME", "/dev/null", 1);
     const recipe recipes[] = {
         {32, 9, 7, false}, {16, 4, 7, true}, {16, 9, 3, true}, {5, 9, 7, true}};
     for (size_t i = 0; i < SPF_COUNT(recipes); i++)
         check_results(recipes[i], test_scratch("%zu.onnx", i));
+}
+
+/* Each path is loaded anew, and all of them share the entry of their bytes. */
+static void a_cache_entry_is_used_only_while_it_is_whole(void **state)
+{
+    (void)state;
+    test_use_models();
+    setenv("XDG_CACHE_HOME", test_scratch("cache"), 1);
+    const recipe how = {32, 9, 7, false};
+    check_results(how, test_scratch("first.onnx"));
+    glob_t entries;
+    assert_int_equal(glob(test_scratch("cache/spectroface/*"), 0, NULL, &entries), 0);
+    assert_int_equal(entries.gl_pathc, 1);
+    const char *entry = entries.gl_pathv[0];
+    size_t size;
+    free(test_read_file(entry, &size));
+    for (size_t damage = 0; damage < 4; damage++) {
+        char *written = test_read_file(entry, NULL);
+        for (size_t i = size / 2; damage == 1 && i < size - 8; i++)
+            written[i] ^= 1;
+        unlink(entry);
+        test_write_file(entry, written, damage < 2 ? size : (3 - damage) * size / 2);
+        free(written);
+        assert_int_equal(link(entry, test_scratch("link-%zu", damage)), 0);
+        check_results(how, test_scratch("again-%zu.onnx", damage));
+        struct stat after;
+        assert_int_equal(stat(entry, &after), 0);
+        assert_int_equal(after.st_nlink, damage ? 1 : 2); /* a replaced file has lost its link */
+        assert_int_equal(after.st_size, size);
+    }
+    globfree(&entries);
 }
 
 static size_t count_after_rewrite(recipe how, unsigned field)
@@ -184,8 +219,10 @@ static void damage_and_lack_of_memory_are_survived(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(results_stay_the_same),
-                                       cmocka_unit_test(only_what_is_slow_is_replaced),
-                                       cmocka_unit_test(damage_and_lack_of_memory_are_survived)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(results_stay_the_same),
+        cmocka_unit_test(a_cache_entry_is_used_only_while_it_is_whole),
+        cmocka_unit_test(only_what_is_slow_is_replaced),
+        cmocka_unit_test(damage_and_lack_of_memory_are_survived)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
