@@ -2,6 +2,7 @@
  *
  * Single comparisons need their own. In a search, whatever makes all people alike raises the
  * runner-up too and is thereby taken off, but a comparison has no runner-up. */
+#include <math.h>
 #include <string.h>
 
 #include "core/error.h"
@@ -80,6 +81,15 @@ static spf_status check_factor(const result *fitted, spf_outcomes sorted, const 
                     sorted.items[0].name, sorted.items[0].best);
 }
 
+/* Among few pairs the strongest stranger is a common one, so a threshold just past it is too low. A
+ * site that needs a correction gets a stricter one by as much as it lacks pairs. */
+static void allow_for_few_pairs(result *pairs)
+{
+    double needed = (double)spf_correction_trials_needed(pairs->site.false_match);
+    if (pairs->site.factor > 1)
+        pairs->site.factor *= fmax(1, needed / (double)pairs->strangers);
+}
+
 static spf_calibration report(const result *searches, const result *pairs)
 {
     return (spf_calibration){
@@ -120,6 +130,7 @@ static spf_status fit_both(spf_calibration *out, spf_outcomes searches, spf_outc
         SPF_TRY(check_factor(&for_searches, searches, label));
         SPF_TRY(check_factor(&for_pairs, pairs, label));
     }
+    allow_for_few_pairs(&for_pairs);
     count_errors(&for_searches, searches, snapshot->for_searches);
     count_errors(&for_pairs, pairs, snapshot->for_pairs);
     *out = report(&for_searches, &for_pairs);

@@ -1,4 +1,4 @@
-/* Calibrating at a site where the shipped rates do not hold: everybody has the same lower face,
+/* Calibrating at a site where the shipped rates do not hold: everybody is partly one face,
  * which no method can tell from a real likeness. */
 #include "face/face.h"
 #include "support/people.h"
@@ -7,12 +7,14 @@ enum { ENROLLED = 20, VISITORS = 20 };
 
 static spf_face *lookalike(size_t person, size_t photo)
 {
-    spf_image own = spf_face_image(test_face(person, photo));
-    spf_image shared = spf_face_image(test_face(63, 0));
+    spf_image own = spf_face_image(test_face(1 + person, photo));
+    spf_image shared = spf_face_image(test_face(0, 0));
     spf_face *face;
     assert_ok(spf_face_cut(&face, &own, NULL, NULL, NULL));
-    for (int y = own.height * 6 / 10; y < own.height; y++)
-        memcpy(spf_grey_row(face->crop, y), spf_image_row(shared, y), (size_t)own.width);
+    for (int y = 0; y < own.height; y++)
+        for (int x = 0; x < own.width; x++)
+            spf_grey_row(face->crop, y)[x] =
+                (uint8_t)((2 * spf_image_row(own, y)[x] + 3 * spf_image_row(shared, y)[x]) / 5);
     return face;
 }
 

@@ -23,17 +23,17 @@ static void a_known_face_is_refused_under_another_name(void **state)
 {
     (void)state;
     spf_gallery *gallery = gallery_of(8, NULL);
-    assert_fails(spf_gallery_enroll(gallery, "Ann", test_face(3, 1)), SPF_ERR_EXISTS,
-                 "\"Person-03\"");
-    assert_fails(spf_gallery_enroll(gallery, "Person-04", test_face(3, 0)), SPF_ERR_EXISTS,
-                 "\"Person-03\"");
+    assert_fails(spf_gallery_enroll(gallery, "Ann", test_face(5, 1)), SPF_ERR_EXISTS,
+                 "\"Person-05\"");
+    assert_fails(spf_gallery_enroll(gallery, "Person-04", test_face(5, 0)), SPF_ERR_EXISTS,
+                 "\"Person-05\"");
     assert_int_equal(test_describe(gallery).photos, 8);
 
-    spf_enrolment twin = entry_of("Twin", 3, 1);
+    spf_enrolment twin = entry_of("Twin", 5, 1);
     twin.allow_lookalike = true;
     assert_ok(spf_gallery_enroll_batch(gallery, &twin, 1, false));
     assert_outcome(twin, SPF_OK, "");
-    assert_ok(spf_gallery_enroll(gallery, "Twin", test_face(3, 1))); /* it is there already */
+    assert_ok(spf_gallery_enroll(gallery, "Twin", test_face(5, 1))); /* it is there already */
     spf_gallery_close(gallery);
 }
 
@@ -42,9 +42,9 @@ static void the_first_name_for_a_face_wins(void **state)
 {
     (void)state;
     for (int way = 0; way < 3; way++) {
-        spf_enrolment entries[] = {entry_of("Ann", 1, 0), entry_of("Bob", 2, 0),
-                                   entry_of("Cy", 1, 1),  entry_of("Di", 1, 1),
-                                   entry_of("Ann", 1, 1), entry_of("Bob", 5, 0)};
+        spf_enrolment entries[] = {entry_of("Ann", 0, 0), entry_of("Bob", 2, 0),
+                                   entry_of("Cy", 0, 1),  entry_of("Di", 0, 1),
+                                   entry_of("Ann", 0, 1), entry_of("Bob", 5, 0)};
         size_t count = SPF_COUNT(entries), step = way == 2 ? 1 : count;
         spf_gallery *gallery = test_open(NULL, SPF_OPEN_CREATE, NULL);
         for (size_t i = 0; i < count; i += step)

@@ -44,8 +44,9 @@ spf_status test_enroll(spf_gallery *gallery, size_t from, size_t to, size_t phot
     size_t count = 0;
     for (size_t person = from; person < to; person++)
         for (size_t photo = 0; photo < photos; photo++)
-            entries[count++] = (spf_enrolment){test_name(person), test_face(person, photo),
-                                               .source = test_name(person)};
+            entries[count++] =
+                (spf_enrolment){test_name(person), test_face(person, photo),
+                                .source = test_name(person), .allow_lookalike = true};
     spf_status status = spf_gallery_enroll_batch(gallery, entries, count, false);
     for (size_t i = 0; i < count && status == SPF_OK; i++)
         status = entries[i].status;

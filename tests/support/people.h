@@ -13,7 +13,8 @@ spf_status test_try_open(spf_gallery **out, const char *path, spf_open_mode mode
                          const char *method);
 spf_gallery *test_open(const char *path, spf_open_mode mode, const char *method);
 
-/* Enrols photos 0 to `photos` - 1 of people `from` to `to` - 1 in one change. */
+/* Enrols photos 0 to `photos` - 1 of people `from` to `to` - 1 in one change. They may look alike,
+ * as drawn faces do to a network. */
 spf_status test_enroll(spf_gallery *gallery, size_t from, size_t to, size_t photos);
 
 /* Enrols a face that may be somebody else's already. */

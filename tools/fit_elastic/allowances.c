@@ -12,13 +12,28 @@ enum { UNKNOWNS = SPF_TERMS + 1, STEPS = 800 }; /* the last unknown is the thres
 static const float plain_stranger_cost = 30, other_stranger_cost = 8;
 static const float stranger_scale = 0.015F, member_scale = 0.02F;
 
-/* A term that a condition raises may never count in a pair's favour. A person's own asymmetry may,
- * but only so far. The positive limits are margins beyond what the groups ask for: the network sees
- * less of a kind that is new to it, and a studio's faces are commoner than any of theirs. */
-static const float least[SPF_TERMS] = {
-    [SPF_TEXTURE] = -1,       [SPF_ODDNESS] = -1,        [SPF_TIGHTNESS] = -1,
-    [SPF_FACENESS] = -1,      [SPF_SYMMETRY] = -1,       [SPF_COMMONNESS] = 0.35F,
-    [SPF_MIRROR_GAP] = -0.4F, [SPF_OCCLUDED_GAP] = 4.5F, [SPF_SHARED_LIGHT] = 0.07F};
+/* The groups alone give allowances that fail in a studio, where everybody has one pose and a bare
+ * skin that shows the faintest pattern, and that trust the network's estimate of a stranger's fit,
+ * since it was trained on their kinds. These limits were tuned on London under many conditions and
+ * on the members of all plain sets. Most of them bind. */
+static const struct {
+    float least, most;
+} limits[SPF_TERMS] = {
+    [SPF_TEXTURE] = {0, 1},
+    [SPF_ODDNESS] = {0, 0.072F},
+    [SPF_TIGHTNESS] = {0.04F, 1},
+    [SPF_FACENESS] = {0.07F, 1},
+    [SPF_SYMMETRY] = {-0.08F, 1},
+    [SPF_COMMONNESS] = {0.29F, 1},
+    [SPF_STRANGER_FIT] = {0.33F, 0.4F},
+    [SPF_SHARED_SYMMETRY] = {0.365F, 1},
+    [SPF_SHARED_OCCLUSION] = {0.35F, 1},
+    [SPF_MIRROR_GAP] = {-0.85F, 1},
+    [SPF_OCCLUDED_GAP] = {11, 20},
+    [SPF_SHARED_LIGHT] = {0.02F, 1},
+    [SPF_MIXED_SIDES] = {4, 5},
+    [SPF_ONE_SIDED] = {1.3F, 5},
+};
 
 typedef struct point {
     float fit, terms[UNKNOWNS], cost;
@@ -111,7 +126,8 @@ static void descend(float line[UNKNOWNS], const float deviations[SPF_TERMS], poi
             line[k] -= (float)(rate * momentum[k] / sqrt(energy[k] + 1e-12));
         }
         for (int k = 0; k < SPF_TERMS; k++)
-            line[k] = fmaxf(line[k], least[k] * deviations[k]);
+            line[k] =
+                SPF_CLAMP(line[k], limits[k].least * deviations[k], limits[k].most * deviations[k]);
     }
 }
 

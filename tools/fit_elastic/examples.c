@@ -78,8 +78,8 @@ static spf_status add_stranger_fits(example out[PEOPLE], maker *job, spf_face *f
 }
 
 /* Leaves the occlusion at 0. With `out` NULL it gives only the cells. */
-static spf_status look_at(example out[PEOPLE], spf_elastic_detail details[PEOPLE], maker *job,
-                          const sample *people[PEOPLE], const site *at)
+static spf_status survey_people(example out[PEOPLE], spf_elastic_detail details[PEOPLE], maker *job,
+                                const sample *people[PEOPLE], const site *at)
 {
     spf_face *faces[PEOPLE] = {0};
     spf_status status = SPF_OK;
@@ -114,7 +114,7 @@ static void set_occlusion(example *out, const spf_cells *clean, const spf_cells 
         for (int i = 0; i < 4; i++)
             sum +=
                 cosine_at(clean, drawn, spf_part_corner(part) + i / 2 * SPF_CELL_COLUMNS + i % 2);
-        out->parts[part][SPF_ESTIMATE_OCCLUSION] = 1 - sum / 4;
+        out->parts[part][SPF_ESTIMATE_OCCLUSION] = sqrtf(fmaxf(1 - sum / 4, 0));
     }
 }
 
@@ -126,8 +126,8 @@ static spf_status add_site(examples *out, maker *job, bool keep_clean)
     bare.layer_count = 0;
     spf_elastic_detail clean[PEOPLE], drawn[PEOPLE];
     example *next = out->items + out->count;
-    SPF_TRY(look_at(next, drawn, job, people, &at));
-    SPF_TRY(look_at(keep_clean ? next + PEOPLE : NULL, clean, job, people, &bare));
+    SPF_TRY(survey_people(next, drawn, job, people, &at));
+    SPF_TRY(survey_people(keep_clean ? next + PEOPLE : NULL, clean, job, people, &bare));
     for (int i = 0; i < PEOPLE; i++)
         set_occlusion(&next[i], &clean[i].cells, &drawn[i].cells);
     out->count += keep_clean ? 2 * PEOPLE : PEOPLE;

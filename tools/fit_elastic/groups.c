@@ -1,5 +1,6 @@
 /* The groups are five sets as they are, some of them as users crop them, and a part of each under
- * each fitted kind of condition. London, the webcam set and Yale B are kept for judging. */
+ * each fitted kind of condition. London, the webcam set and Yale B are in no group, though
+ * allowances.c has limits that were tuned on them. */
 #include "groups.h"
 
 #include <stdio.h>

@@ -59,6 +59,7 @@ void print_calibration(const spf_elastic_calibration *calibration)
     printf("    .table.rival_share = %.4fF,\n", calibration->table.rival_share);
     printf("    .table.close_margin = %.4fF,\n", calibration->table.close_margin);
     printf("    .table.photo_bias = %.4fF,\n", calibration->table.photo_bias);
+    printf("    .table.size_credit = %.4fF,\n", calibration->table.size_credit);
     print_floats("table.leads", calibration->table.leads, SPF_DECADES + 1);
     printf("};\n");
 }

@@ -39,13 +39,13 @@ static size_t kind_drawn(spf_random *random)
 static layer layer_drawn(spf_random *random)
 {
     layer drawn = {kind_drawn(random), .scale = 1, .opacity = 1};
-    if (spf_random_below(random, 2))
+    if (spf_random_below(random, 3) == 0)
         return drawn;
     drawn.right = (float)(0.12 * spf_random_normal(random));
     drawn.down = (float)(0.15 * spf_random_normal(random));
     drawn.scale = (float)exp(0.25 * spf_random_normal(random));
     drawn.roll = (float)(0.5 * spf_random_normal(random));
-    drawn.opacity = (float)fmin(1, spf_random_between(random, 0.4, 1.4));
+    drawn.opacity = (float)fmin(1, spf_random_between(random, 0.15, 1.15));
     return drawn;
 }
 

@@ -1,6 +1,6 @@
 /*     fit      = the weighted mean over the parts of their better fit, as they are or mirrored
  *     score    = fit - penalty * the template's commonness
- *     evidence = fit - the sum of allowance * term
+ *     evidence = fit + bonus - the sum of allowance * term
  *
  * The score ranks the people, and its penalty keeps an average face from attracting everybody.
  * Strangers score about 0.2, another photo of the person 0.3 to 0.7, and the same photo 0.9.
@@ -11,7 +11,8 @@
  * - What lies alike on both sides, such as glasses, a mask or a mesh, raises the estimated fit of a
  *   stranger (occlusion.c).
  * - Anything else, such as dirt or lettering, fits as it is but not mirrored. So does a person's
- *   own asymmetry, which is why that gap counts against a part only where both are occluded.
+ *   own asymmetry. That gap therefore counts against a part where both are occluded, and against
+ *   the whole face as far as a pattern too faint to be noticed could explain it.
  * - A person's parts agree on whether the photo is mirrored, while a stranger's take whichever side
  *   happens to fit.
  * - A lamp on one side casts the same shadows on all faces, and shows in the pictures' brightness,
@@ -32,6 +33,13 @@ static const float faceness_slack = 0.15F;
  * given as the reason for evidence that is far too weak. */
 static const float blinding = 0.7F, hindering = 0.3F;
 
+/* A faint pattern misleads as much as a strong one, so a gap counts in full from this occlusion. */
+static const float noticeable = 0.05F;
+
+/* Strangers' whole faces have about the first of these gaps, and a pattern that goes unnoticed
+ * widens it up to the second. */
+static const float usual_gap = 0.05F, widest_gap = 0.2F;
+
 static void add_parts(spf_elastic_pair *pair, const spf_part_fits *fits, const spf_traits *probe,
                       const spf_traits *enrolled)
 {
@@ -45,11 +53,13 @@ static void add_parts(spf_elastic_pair *pair, const spf_part_fits *fits, const s
         pair->occlusion += weight * (float)probe->occlusion[part] * (1.0F / SPF_OCCLUDED);
         pair->terms[SPF_SHARED_OCCLUSION] += weight * shared;
         pair->terms[SPF_MIRROR_GAP] += weight * gap;
-        pair->terms[SPF_OCCLUDED_GAP] += weight * gap * shared;
+        pair->terms[SPF_OCCLUDED_GAP] += weight * gap * fminf(shared, noticeable);
         plain += weight * (float)fits->plain[part];
         mirrored += weight * (float)fits->mirrored[part];
     }
     pair->terms[SPF_MIXED_SIDES] = pair->fit - fmaxf(plain, mirrored) / SPF_ONE;
+    pair->terms[SPF_ONE_SIDED] =
+        SPF_CLAMP(fabsf(plain - mirrored) / SPF_ONE, usual_gap, widest_gap);
 }
 
 /* The mean of the lesser side light, where both have it from the same side. */
@@ -87,10 +97,18 @@ static spf_reason reason_against(const spf_elastic_pair *pair, bool hopeless)
     return SPF_REASON_NONE;
 }
 
+/* Strangers seldom reach a fit of 0.6 except under something that is noticed as occlusion. Without
+ * that, a closer fit outweighs the allowances for a bare or unusual face. */
+static float bonus(const spf_elastic_pair *pair)
+{
+    float clear = 1 - pair->terms[SPF_SHARED_OCCLUSION] / hindering;
+    return fmaxf(pair->fit - 0.6F, 0) * fmaxf(clear, 0);
+}
+
 spf_pair_score spf_elastic_score(const spf_elastic_pair *pair,
                                  const spf_elastic_calibration *calibration)
 {
-    float evidence = pair->fit;
+    float evidence = pair->fit + bonus(pair);
     for (int term = 0; term < SPF_TERMS; term++)
         evidence -= calibration->allowances[term] * pair->terms[term];
     return (spf_pair_score){pair->score, evidence,

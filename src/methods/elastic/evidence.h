@@ -10,9 +10,10 @@ typedef enum spf_term {
     SPF_SHARED_SYMMETRY = SPF_TRAITS, /* the lesser of the two */
     SPF_SHARED_OCCLUSION,             /* the lesser of the two in each part */
     SPF_MIRROR_GAP,                   /* between a part's fits as it is and mirrored */
-    SPF_OCCLUDED_GAP,                 /* that gap times the part's shared occlusion */
+    SPF_OCCLUDED_GAP,                 /* that gap, as far as both parts are occluded */
     SPF_SHARED_LIGHT,                 /* light from one side, on both */
     SPF_MIXED_SIDES,                  /* what the fit owes to mirroring some parts and not others */
+    SPF_ONE_SIDED, /* the gap between the whole face's fits as it is and mirrored */
     SPF_TERMS
 } spf_term;
 

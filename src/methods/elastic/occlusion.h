@@ -10,8 +10,9 @@ enum {
     SPF_SECOND_UNITS = 32
 };
 
+/* The occlusion is 1 less the cosine of a cell with that of the clean face. */
 typedef enum spf_estimate {
-    SPF_ESTIMATE_OCCLUSION,    /* 1 less the cosine of a cell with that of the clean face */
+    SPF_ESTIMATE_OCCLUSION,    /* its square root, so that training heeds faint patterns too */
     SPF_ESTIMATE_STRANGER_FIT, /* the fit that a stranger gets under the same conditions */
     SPF_ESTIMATES
 } spf_estimate;

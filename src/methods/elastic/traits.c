@@ -112,8 +112,8 @@ static void measure_occlusion(spf_traits *out, const spf_survey *survey,
     spf_occlusion_estimate(&layers, &inputs, kernels);
     float stranger_fit = 0;
     for (int part = 0; part < SPF_PARTS; part++) {
-        float occlusion = layers.parts[part][SPF_ESTIMATE_OCCLUSION];
-        out->occlusion[part] = (uint8_t)(SPF_CLAMP(occlusion, 0, 1) * SPF_OCCLUDED + 0.5F);
+        float root = SPF_CLAMP(layers.parts[part][SPF_ESTIMATE_OCCLUSION], 0, 1);
+        out->occlusion[part] = (uint8_t)(root * root * SPF_OCCLUDED + 0.5F);
         stranger_fit += spf_part_weight(part) * layers.parts[part][SPF_ESTIMATE_STRANGER_FIT];
     }
     out->of[SPF_STRANGER_FIT] = to_trait(stranger_fit, 0, 1);

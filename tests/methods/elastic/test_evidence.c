@@ -4,7 +4,8 @@
 #include "support/people.h"
 
 static const spf_elastic_calibration round_numbers = {
-    .allowances = {[SPF_TEXTURE] = -0.5F, [SPF_OCCLUDED_GAP] = 2}, .table.leads[1] = 0.1F};
+    .allowances = {[SPF_TEXTURE] = -0.5F, [SPF_OCCLUDED_GAP] = 2, [SPF_ONE_SIDED] = 0.3F},
+    .table.leads[1] = 0.1F};
 
 static spf_pair_score score_of(float plain, float mirrored, spf_traits probe, spf_traits enrolled)
 {
@@ -30,10 +31,18 @@ static void terms_are_allowed_for(void **state)
     spf_traits probe = occluded(0.4), enrolled = occluded(0.2);
     probe.of[SPF_TEXTURE] = -SPF_ONE / 5;
     enrolled.of[SPF_COMMONNESS] = SPF_ONE / 4;
-    spf_pair_score pair = score_of(0.3F, 0.8F, probe, enrolled);
-    assert_that(fabs(pair.score - (0.8 - 0.4 * 0.25)) < 1e-3);
-    assert_that(fabs(pair.evidence - (0.8 - 0.5 * 0.2 - 2 * 0.5 * 0.2)) < 1e-3);
+    spf_pair_score pair = score_of(0.1F, 0.6F, probe, enrolled);
+    assert_that(fabs(pair.score - (0.6 - 0.4 * 0.25)) < 1e-3);
+    assert_that(fabs(pair.evidence - (0.6 - 0.5 * 0.2 - 2 * 0.5 * 0.05 - 0.3 * 0.2)) < 1e-3);
     assert_int_equal(pair.reason, SPF_REASON_NONE);
+}
+
+static void a_close_fit_counts_extra_unless_both_are_occluded(void **state)
+{
+    (void)state;
+    float clear = score_of(0.9F, 0.9F, occluded(0), occluded(0.4)).evidence;
+    float covered = score_of(0.9F, 0.9F, occluded(0.4), occluded(0.4)).evidence;
+    assert_that(fabs(clear - covered - 0.3) < 1e-3);
 }
 
 static void occlusion_is_given_as_the_reason(void **state)
@@ -90,6 +99,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(terms_are_allowed_for),
+        cmocka_unit_test(a_close_fit_counts_extra_unless_both_are_occluded),
         cmocka_unit_test(occlusion_is_given_as_the_reason),
         cmocka_unit_test(a_probe_must_be_about_as_much_a_face_as_the_enrolled_one),
         cmocka_unit_test(a_covered_member_is_told_why),
