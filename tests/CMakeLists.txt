@@ -32,6 +32,7 @@ foreach(source ${tests})
     add_dependencies(${name} spectroface_program spectroface-synth manual)
   endif()
 endforeach()
+add_dependencies(methods_elastic_accuracy stranger_rates)
 add_dependencies(methods_elastic_conditions stranger_rates)
 
 pkg_check_modules(VIPS REQUIRED IMPORTED_TARGET vips)

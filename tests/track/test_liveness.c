@@ -44,8 +44,10 @@ static void a_print_is_a_spoof_unless_the_check_is_off(void **method)
     assert_that(track.state == SPF_TRACK_SPOOF && !track.person.name[0] && !stage.last.face);
     assert_in_the_end("+Ann@0 -Ann@29 +!@30 -!@69");
 
+    static spf_photo good_print; /* which either method recognises */
+    load(&good_print, "prints/0005/0005_00_08_03_299.jpg");
     open_door(*method, true);
-    show(members_print.image, 30);
+    show(good_print.image, 30);
     assert_int_equal(stage.last.live, SPF_LIVE_UNCHECKED);
     assert_in_the_end("+Ann@0 -Ann@29");
 }

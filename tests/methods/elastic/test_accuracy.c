@@ -1,11 +1,11 @@
-/* The figures of docs/accuracy.md, by the program, on the real databases but with fewer draws. */
+/* The figures of docs/accuracy.md, by the program, on the real databases. */
 #include "support/program.h"
 
-static void evaluate(const char *set, const char *flags, const char *more)
+static void evaluate(const char *set, const char *flags)
 {
-    shell(0, "spectroface eval --enroll '%s' --probe '%s' %s %s --no-pairs --format jsonl",
+    shell(0, "spectroface eval --enroll '%s' --probe '%s' %s --no-pairs --format jsonl",
           test_data("protocols/%s-enroll.csv", set), test_data("protocols/%s-probe.csv", set),
-          flags, more);
+          flags);
     assert_rows(1);
 }
 
@@ -14,25 +14,20 @@ static void assert_percent(const char *key, double low, double high)
     assert_in_range(lrint(1e4 * row_number(0, key)), lrint(100 * low), lrint(100 * high));
 }
 
-static void assert_set(const char *set, const char *flags, int half, double rank1, double matched)
+/* stranger_rates fails if galleries of 1, 5 or half the people, or verify, name too many. */
+static void assert_set(const char *set, const char *flags, double rank1, double matched)
 {
-    evaluate(set, flags, "");
+    evaluate(set, flags);
     assert_percent("rank1", rank1, 100);
-    const int sizes[] = {1, 5, half};
-    for (size_t i = 0; i < SPF_COUNT(sizes); i++) {
-        char draws[64];
-        snprintf(draws, sizeof draws, "--people %d --splits %d", sizes[i], 8);
-        evaluate(set, flags, draws);
-        assert_percent("strangers_named", 0, 1);
-    }
     assert_percent("matched", matched, 100);
     assert_percent("misnamed", 0, 0.5);
+    shell(0, "stranger_rates '%s' --set %s none", test_data("."), set);
 }
 
 static void orl(void **state)
 {
     (void)state;
-    assert_set("orl", "--cropped", 20, 97, 78);
+    assert_set("orl", "--cropped", 97, 78.4);
 }
 
 static void orl_with_any_photo_enrolled(void **state)
@@ -46,31 +41,31 @@ static void orl_with_any_photo_enrolled(void **state)
 static void yale(void **state)
 {
     (void)state;
-    assert_set("yale", "", 7, 99.3, 75);
+    assert_set("yale", "", 99.3, 77.7);
 }
 
 static void yale_b(void **state)
 {
     (void)state;
-    assert_set("yaleb", "--cropped", 9, 97, 27);
+    assert_set("yaleb", "--cropped", 97, 28.4);
 }
 
 static void caltech(void **state)
 {
     (void)state;
-    assert_set("caltech", "", 7, 98, 86);
+    assert_set("caltech", "", 98, 87.1);
 }
 
 static void webcam(void **state)
 {
     (void)state;
-    assert_set("webcam", "--face largest", 4, 85, 47);
+    assert_set("webcam", "--face largest", 85, 48.8);
 }
 
 static void lfw(void **state)
 {
     (void)state;
-    evaluate("lfw487", "--face center", "");
+    evaluate("lfw487", "--face center");
     assert_percent("rank1", 38, 100);
     assert_percent("matched", 7.4, 100);
     assert_percent("misnamed", 0, 0.5);

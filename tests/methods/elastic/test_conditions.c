@@ -1,5 +1,5 @@
-/* The stranger rates on people, sets and kinds of condition that the fit never saw. The tool fails
- * if one is above its promise. */
+/* The stranger rates on people, sets and kinds of condition that are in no group of the fit. The
+ * tool fails if one is above its promise. */
 #include "support/program.h"
 
 /* The number in a column of a condition's row, counted from 0. */
@@ -18,7 +18,7 @@ enum { ENROLLED = 2, MEMBERS_NAMED = 7 };
 static void london_under_left_out_kinds(void **state)
 {
     (void)state;
-    static const char *const kinds[] = {"wired-glass", "text", "sunglasses",
+    static const char *const kinds[] = {"wired-glass", "text", "shadow-edge",
                                         "thick-glasses+side-lamp"};
     for (size_t i = 0; i < SPF_COUNT(kinds); i++) {
         shell(0, "stranger_rates '%s' %s", test_data("."), kinds[i]);
@@ -29,8 +29,8 @@ static void london_under_left_out_kinds(void **state)
 static void members_are_still_named(void **state)
 {
     (void)state;
-    shell(0, "stranger_rates '%s' none shadow-edge", test_data("."));
-    assert_that(cell("none", MEMBERS_NAMED) > 97 && cell("shadow-edge", MEMBERS_NAMED) > 80);
+    shell(0, "stranger_rates '%s' none sunglasses", test_data("."));
+    assert_that(cell("none", MEMBERS_NAMED) > 97 && cell("sunglasses", MEMBERS_NAMED) > 60);
 }
 
 static void yale_b_under_one_lamp(void **state)
