@@ -679,9 +679,10 @@ components:
       properties: {number: {type: integer}, role: *role, label: *text_or_null, created: *time, key: {type: string}}
     Status:
       type: object
-      required: [version, today, refusals, liveness_gap, cameras]
+      required: [version, method, today, refusals, liveness_gap, cameras]
       properties:
         version: {type: string}
+        method: {type: string}
         today: {type: string, format: date}
         refusals: {type: integer}
         liveness_gap: {type: [string, "null"], description: Why a print or a screen would pass}

@@ -27,11 +27,14 @@ spf_status get_status(http_request *request)
     spf_site site;
     char today[SPF_DAY_SIZE];
     int64_t refusals[MAX_REFUSALS];
+    spf_gallery_state state;
+    CLI_TRY(spf_gallery_poll(&state, request->gallery) == SPF_OK ? SPF_OK : SPF_ERR_IO);
     CLI_TRY(spf_gallery_site(&site, request->gallery));
     CLI_TRY(spf_attendance_day(today, &site, g_get_real_time() / 1000));
     return http_reply(
         request, 200,
-        CLI_ROW({"version", json_string(spf_version())}, {"today", json_string(today)},
+        CLI_ROW({"version", json_string(spf_version())}, {"method", cli_json_text(state.method)},
+                {"today", json_string(today)},
                 {"refusals", cli_json_count(refusals_list(refusals))},
                 {"liveness_gap", door_liveness_gap()}, {"cameras", cameras_describe()}));
 }

@@ -22,7 +22,7 @@ const POLL_PERIOD = 10000;
 const pages = { today, people, refusals, reports, settings };
 
 /** The latest status. Pages read it when they refresh. @type {Status} */
-const status = { today: "", refusals: 0, liveness_gap: null, cameras: [] };
+const status = { version: "", method: "", today: "", refusals: 0, liveness_gap: null, cameras: [] };
 
 /** @type {View | null} */
 let view = null;

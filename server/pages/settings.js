@@ -153,8 +153,23 @@ const revoke = (key) =>
     submit: () => api("DELETE", `keys/${key.number}`),
   });
 
-/** @returns {View} */
-export function settings() {
+/** @param {Status} status */
+const about = ({ version, method }) =>
+  section(
+    "Recognition",
+    `Spectroface ${version}, with the method ${method.split(":")[0]}.`,
+    method.startsWith("elastic") &&
+      make(
+        "p",
+        "notice warn",
+        "The method network refuses far fewer people. On the server, the first command says what it needs, and the second switches to it.",
+        make("code", {}, "spectroface models"),
+        make("code", {}, "spectroface rebuild GALLERY --method network"),
+      ),
+  );
+
+/** @param {Status} status @returns {View} */
+export function settings(status) {
   const site = region(siteForm);
   const keys = region((/** @type {Key[]} */ list) => [
     table(
@@ -178,6 +193,7 @@ export function settings() {
         keys.node,
         make("div", "row end", button("Add a key", addKey)),
       ),
+      about(status),
     ],
     async refresh() {
       site.show(await api("GET", "site"));

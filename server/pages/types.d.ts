@@ -60,6 +60,8 @@ interface Key {
 }
 
 interface Status {
+  version: string;
+  method: string;
   today: string;
   refusals: number;
   liveness_gap: string | null;

@@ -227,7 +227,7 @@ static spf_status first_attempt(spf_tracker *tracker, spf_open_visit *visit)
             (spf_budget){.attempts = SPF_MIN(lost->budget.attempts, ATTEMPT_AFTER_ANOTHER)};
     if (earlier.rate > SPF_RATE_POSSIBLE || differs_in_liveness(lost, visit))
         return attempt(tracker, visit);
-    /* One lucky frame of a print must not escape the samples that it failed before. */
+    /* One passing frame of a print must not escape the samples that it failed before. */
     if (earlier.rate > SPF_RATE_ALIKE && !spf_is_sure_spoof(lost->liveness))
         return attempt_or_join(tracker, visit, lost);
     spf_resume_visit(tracker, lost, visit);

@@ -170,3 +170,14 @@ def test_with_the_models_a_print_is_a_spoof_and_records_nothing(with_models, ser
     (face,) = admin.upload("recognition/recognize?face_plugins=landmarks", real[2])["result"]
     box = face["box"]
     assert [box["x_min"] < x < box["x_max"] for x, _ in face["landmarks"]] == [True] * 5
+
+
+def test_a_running_server_follows_a_change_of_method(with_models, serve, tmp_path):
+    first, second, *_ = sorted((DATA / "webcam/0005").iterdir())
+    spectroface("enroll", tmp_path / "people.db", first, "--name=Ann", "--method=elastic")
+    server = serve()
+    admin = server.client()
+    admin.upload("frames", second)
+    spectroface("rebuild", server.gallery, "--method=network")
+    assert admin.get("status").json()["method"].startswith("network")
+    assert admin.show(second)["name"] == "Ann"
