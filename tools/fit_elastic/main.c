@@ -6,7 +6,8 @@
  *     fit_elastic occlusion_network DATA
  *     fit_elastic calibration DATA [CACHE]
  *
- * LIST has one photo each of many people: DATA/protocols/strangers.csv for the shipped model. */
+ * LIST has one photo each of many people: DATA/protocols/strangers.csv for the shipped model.
+ * Raise the version in elastic.c afterwards, so that galleries derive their templates again. */
 #include <spectroface/io.h>
 #include <stdio.h>
 #include <string.h>

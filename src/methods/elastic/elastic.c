@@ -140,7 +140,7 @@ static spf_status explain(spf_explanation *out, const spf_method *method, const 
 }
 
 const spf_method_class spf_elastic_class = {
-    .info = {"elastic", "elastic matching of local spectra, with a calibrated decision", 2, 1e-4,
+    .info = {"elastic", "elastic matching of local spectra, with a calibrated decision", 3, 1e-4,
              SPF_DETECTOR_CASCADE},
     .options = options,
     .state_size = sizeof(spf_elastic),

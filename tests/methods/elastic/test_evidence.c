@@ -95,6 +95,28 @@ static void a_covered_member_is_told_why(void **state)
     spf_gallery_close(gallery);
 }
 
+static void whatever_is_enrolled_matches_itself(void **state)
+{
+    (void)state;
+    static const char *const conditions[] = {"mask", "thick-glasses+mask", "wired-glass"};
+    for (size_t i = 0; i < SPF_COUNT(conditions); i++) {
+        spf_gallery *gallery = test_open(NULL, SPF_OPEN_CREATE, "elastic");
+        for (size_t person = 0; person < 20; person++) {
+            spf_face *face = face_under(conditions[i], person, 0);
+            if (spf_gallery_enroll(gallery, test_name(person), face) == SPF_OK) {
+                spf_answer answer;
+                assert_ok(spf_gallery_identify(&answer, gallery, &face, 1, NULL));
+                assert_int_equal(answer.verdict, SPF_MATCH);
+                assert_string_equal(answer.candidates[0].name, test_name(person));
+                spf_answers_clear(&answer, 1);
+            }
+            spf_face_free(face);
+        }
+        assert_in_range(test_describe(gallery).photos, 3, 20);
+        spf_gallery_close(gallery);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -103,6 +125,7 @@ int main(void)
         cmocka_unit_test(occlusion_is_given_as_the_reason),
         cmocka_unit_test(a_probe_must_be_about_as_much_a_face_as_the_enrolled_one),
         cmocka_unit_test(a_covered_member_is_told_why),
+        cmocka_unit_test(whatever_is_enrolled_matches_itself),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
