@@ -152,5 +152,4 @@ void bench_visits(void)
     measure_set("webcam", true);
     measure_set("caltech", false);
     measure_set("orl", false);
-    measure_set("yale", false);
 }

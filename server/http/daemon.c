@@ -110,6 +110,7 @@ static enum MHD_Result send_answer(exchange *x)
 
 static enum MHD_Result take_headers(exchange *x, const char *method, const char *path)
 {
+    deadline_set(x->request.connection, 0); /* waiting for the gallery is not the client's delay */
     note_outcome(x, admit(x, method, path));
     deadline_set(x->request.connection, DEADLINE_SECONDS);
     x->room = x->route && x->route->megabytes ? x->route->megabytes * 1000000 : SMALL_BODY;
