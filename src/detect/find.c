@@ -167,6 +167,13 @@ static void turn_back(spf_detection *face, spf_box photo, int quarters)
     }
 }
 
+/* A masked face can have better odds upside down, but the detector is then less sure of it. */
+static bool less_confident(const spf_faces *turned, const spf_faces *faces)
+{
+    return faces->count > 0 &&
+           turned->items[0]->found.confidence < faces->items[0]->found.confidence - 0.05F;
+}
+
 /* Replaces the faces by those of the turned photo, if their odds are above *best. */
 static spf_status try_turn(spf_faces *faces, float *best, spf_image photo, int quarters,
                            const spf_find_options *options)
@@ -179,7 +186,7 @@ static spf_status try_turn(spf_faces *faces, float *best, spf_image photo, int q
     free(owned);
     if (status == SPF_OK)
         status = first_odds(&odds, &turned);
-    if (status == SPF_OK && odds > *best) {
+    if (status == SPF_OK && odds > *best && !less_confident(&turned, faces)) {
         spf_box whole = spf_rect_in_photo(spf_image_rect(photo), options->scale);
         for (size_t i = 0; i < turned.count; i++)
             turn_back(&turned.items[i]->found, whole, quarters);
