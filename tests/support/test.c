@@ -52,6 +52,7 @@ __attribute__((constructor)) void test_hide_models(void)
 {
     setenv("SPECTROFACE_MODELS", SPF_BINARY_DIR "/no-models", 1);
     setenv("SPECTROFACE_ONNXRUNTIME", SPF_BINARY_DIR "/models/libonnxruntime.so", 0);
+    setenv("XDG_CACHE_HOME", SPF_BINARY_DIR "/cache", 0);
 }
 
 void test_use_models(void)
