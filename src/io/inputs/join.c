@@ -96,7 +96,8 @@ static void check_ids(spf_inputs *inputs)
     g_autoptr(GHashTable) name_of_id = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) names_with_ids = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) disputes = g_hash_table_new(g_str_hash, g_str_equal);
-    for (const spf_input *entry = inputs->items; entry < inputs->items + inputs->count; entry++) {
+    for (size_t i = 0; i < inputs->count; i++) {
+        const spf_input *entry = &inputs->items[i];
         if (!entry->id || !*entry->name)
             continue;
         const char *other = g_hash_table_lookup(name_of_id, entry->id);
