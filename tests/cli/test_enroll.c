@@ -33,9 +33,9 @@ static void a_glob_over_peoples_folders_does_not_mix_them(void **state)
     shell(2, "spectroface enroll g.db staff/*/*");
     assert_has(printed.err, "staff/bob/photo.pgm: several folders");
 
-    write_crop("may/ann.pgm", 3, 0);
+    write_crop("may/ann.pgm", 5, 0);
     write_crop("may/1001.pgm", 4, 0);
-    write_crop("june/ann.pgm", 3, 1);
+    write_crop("june/ann.pgm", 5, 1);
     shell(0, "spectroface enroll g.db may june");
     shell(0, "spectroface list g.db --format csv | cut -d, -f1,2");
     assert_string_equal(printed.out, "name,photos\nboth,4\n1001,1\nann,2\n");

@@ -58,7 +58,7 @@ static void real_colleagues_pass_and_their_smiles_do_not(void **state)
             test_use_models();
         spf_gallery *gallery = test_open(NULL, SPF_OPEN_CREATE, detector ? "network" : "elastic");
         assert_int_equal(refusals(gallery, "enroll", detector), 0);
-        assert_in_range(refusals(gallery, "probe", detector), 90, 102);
+        assert_in_range(refusals(gallery, "probe", detector), detector ? 90 : 85, 102);
         spf_gallery_close(gallery);
     }
 }

@@ -1,6 +1,6 @@
 /*     fit      = the weighted mean over the parts of their better fit, as they are or mirrored
  *     score    = fit - penalty * the template's commonness
- *     evidence = fit + bonus - the sum of allowance * term
+ *     evidence = fit + bonus - excess commonness - the sum of allowance * term
  *
  * The score ranks the people, and its penalty keeps an average face from attracting everybody.
  * Strangers score about 0.2, another photo of the person 0.3 to 0.7, and the same photo 0.9.
@@ -39,6 +39,9 @@ static const float noticeable = 0.05F;
 /* Strangers' whole faces have about the first of these gaps, and a pattern that goes unnoticed
  * widens it up to the second. */
 static const float usual_gap = 0.05F, widest_gap = 0.2F;
+
+/* Commonness beyond this, as a studio's soft light gives, is taken off in full. */
+static const float very_common = 0.55F;
 
 static void add_parts(spf_elastic_pair *pair, const spf_part_fits *fits, const spf_traits *probe,
                       const spf_traits *enrolled)
@@ -97,18 +100,21 @@ static spf_reason reason_against(const spf_elastic_pair *pair, bool hopeless)
     return SPF_REASON_NONE;
 }
 
-/* Strangers seldom reach a fit of 0.6 except under something that is noticed as occlusion. Without
- * that, a closer fit outweighs the allowances for a bare or unusual face. */
+/* A fit beyond the strangers' reach counts again, and outweighs the allowances for a bare or
+ * unusual face. That reach is about 0.6. It is further where both the symmetry and the estimated
+ * fit of a stranger are high, as under a hood, and unknown under much occlusion. */
 static float bonus(const spf_elastic_pair *pair)
 {
-    float clear = 1 - pair->terms[SPF_SHARED_OCCLUSION] / hindering;
-    return fmaxf(pair->fit - 0.6F, 0) * fmaxf(clear, 0);
+    const float *terms = pair->terms;
+    float reach = fminf(terms[SPF_SHARED_SYMMETRY] + 0.2F, terms[SPF_STRANGER_FIT] - 0.1F);
+    float clear = 1 - terms[SPF_SHARED_OCCLUSION] / hindering;
+    return 1.3F * fmaxf(pair->fit - fmaxf(reach, 0.6F), 0) * fmaxf(clear, 0);
 }
 
 spf_pair_score spf_elastic_score(const spf_elastic_pair *pair,
                                  const spf_elastic_calibration *calibration)
 {
-    float evidence = pair->fit + bonus(pair);
+    float evidence = pair->fit + bonus(pair) - fmaxf(pair->terms[SPF_COMMONNESS] - very_common, 0);
     for (int term = 0; term < SPF_TERMS; term++)
         evidence -= calibration->allowances[term] * pair->terms[term];
     return (spf_pair_score){pair->score, evidence,

@@ -42,7 +42,7 @@ static void a_close_fit_counts_extra_unless_both_are_occluded(void **state)
     (void)state;
     float clear = score_of(0.9F, 0.9F, occluded(0), occluded(0.4)).evidence;
     float covered = score_of(0.9F, 0.9F, occluded(0.4), occluded(0.4)).evidence;
-    assert_that(fabs(clear - covered - 0.3) < 1e-3);
+    assert_that(fabs(clear - covered - 1.3 * 0.3) < 1e-3);
 }
 
 static void occlusion_is_given_as_the_reason(void **state)
