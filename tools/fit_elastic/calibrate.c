@@ -8,7 +8,7 @@
 #include "core/util.h"
 
 /* As wide as it can be while the plain sets' members are named as their tests ask. */
-static const float margin = 0.009F;
+static const float margin = 0.0078F;
 
 /* Few pairs reach the rarest rates, and a shared pattern lengthens the strangers' tail, so no
  * decade is taken to be shorter than this. */

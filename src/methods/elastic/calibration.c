@@ -9,5 +9,5 @@ const spf_elastic_calibration spf_elastic_calibrated = {
     .table.close_margin = 0.0600F,
     .table.photo_bias = 0.0150F,
     .table.size_credit = 0.0045F,
-    .table.leads = {-0.2865F, -0.2279F, -0.1799F, -0.1319F, -0.0969F},
+    .table.leads = {-0.2877F, -0.2291F, -0.1811F, -0.1331F, -0.0981F},
 };
