@@ -104,9 +104,11 @@ spf_status spf_custom_method_create(spf_method **out, const spf_custom_method *c
     custom_state *state = malloc(sizeof *state);
     if (!state)
         return SPF_FAIL_MEMORY();
-    *state = (custom_state){
-        .method = {.class = &custom_class, .isa = spf_isa_resolve(isa), .state = state},
-        .custom = custom};
+    *state = (custom_state){.method = {.holders = 1,
+                                       .class = &custom_class,
+                                       .isa = spf_isa_resolve(isa),
+                                       .state = state},
+                            .custom = custom};
     snprintf(state->method.spec, sizeof state->method.spec, "%s", custom->name);
     *out = &state->method;
     return SPF_OK;

@@ -48,6 +48,13 @@ static void assert_only(found got, spf_box face)
     assert_that(is_near(got.faces[0].box, face, 0.15));
 }
 
+/* The cascade gives no landmarks, and the padding beside them may hold anything. */
+static void assert_same_faces(const spf_detection *a, const spf_detection *b, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        assert_memory_equal(&a[i], &b[i], offsetof(spf_detection, has_landmarks));
+}
+
 static void a_group_gives_each_face_once_largest_first(void **state)
 {
     (void)state;
@@ -70,7 +77,7 @@ static void a_group_gives_each_face_once_largest_first(void **state)
     size_t count;
     assert_ok(spf_detect(two, &count, 2, &view, NULL));
     assert_int_equal(count, 2);
-    assert_memory_equal(two, got.faces, sizeof two);
+    assert_same_faces(two, got.faces, 2);
     free(photo.pixels);
 }
 
@@ -207,7 +214,7 @@ static void every_target_and_pixel_layout_gives_the_same(void **state)
     for (options.isa = SPF_ISA_SCALAR; options.isa < SPF_ISA_COUNT; options.isa++) {
         found got = detect(bottom_up, options);
         assert_int_equal(got.count, 2);
-        assert_memory_equal(got.faces, want.faces, 2 * sizeof *got.faces);
+        assert_same_faces(got.faces, want.faces, 2);
     }
     free(photo.pixels);
 }
