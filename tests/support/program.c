@@ -9,18 +9,15 @@
 struct program_output printed;
 
 /* For a sanitized program. Its own exit status of 1 would pass for verify's "no". The leak check
- * crashes on the thread-local storage of libraries loaded at run time unless it leaves that alone,
- * and it takes fontconfig's offsets for lost pointers. */
+ * crashes on the thread-local storage of libraries loaded at run time unless it leaves that alone.
+ */
 static void set_sanitizer_options(void)
 {
-    const char *path = test_scratch("suppressions");
-    static const char known[] = "leak:libfontconfig\n";
-    test_write_file(path, known, sizeof known - 1);
-    char *options = g_strdup_printf("suppressions='%s':print_suppressions=0", path);
-    g_setenv("LSAN_OPTIONS", options, true);
+    g_setenv("LSAN_OPTIONS",
+             "suppressions='" SPF_SOURCE_DIR "/tests/support/known_leaks.txt':print_suppressions=0",
+             true);
     g_setenv("ASAN_OPTIONS", "exitcode=99:intercept_tls_get_addr=0", true);
     g_setenv("UBSAN_OPTIONS", "exitcode=99", true);
-    g_free(options);
 }
 
 int program_enter_new_folder(void **state)
