@@ -188,7 +188,7 @@ spf_status spf_warp_smooth(const spf_grey *dst, int channels, spf_image src, spf
     if (!shrinks)
         area = (spf_rect){floorf(area.x), floorf(area.y), area.width + 1, area.height + 1};
     int width = (int)lrintf(area.width / scale), height = (int)lrintf(area.height / scale);
-    spf_grey all, copies[3];
+    spf_grey all, copies[3] = {0};
     SPF_TRY(spf_grey_create(&all, width, height * channels));
     for (int i = 0; i < channels; i++)
         copies[i] = (spf_grey){spf_grey_row(all, i * height), width, height, width};

@@ -15,9 +15,8 @@ enum { SPF_DECADES = 4 };
 
 /* All in units of evidence but the share. search/rate.c has the formulas. */
 typedef struct spf_rate_table {
-    float usual_rival; /* the evidence that one stranger in ten reaches */
-    float
-        rival_share; /* how much of the runner-up's evidence beyond that is taken off the best's */
+    float usual_rival;  /* the evidence that a stranger often reaches */
+    float rival_share;  /* of the runner-up's evidence beyond that, which the best one loses */
     float close_margin; /* a runner-up this close to the best contests the match */
     float photo_bias;   /* the best of n photos is higher by chance, by this much times log(n) */
     float leads[SPF_DECADES + 1]; /* ascending: [k] has a stranger rate of 10^-k */

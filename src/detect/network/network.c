@@ -188,7 +188,7 @@ static spf_status find_all(spf_detections *out, spf_yunet_faces *faces, const se
         SPF_TRY(report(out, &faces->items[i], job->photo));
     if (out->count > 0 || !options->second_try)
         return SPF_OK;
-    spf_yunet_face close;
+    spf_yunet_face close = {0};
     SPF_TRY(find_close(&close, job));
     bool fits = close.confidence >= least_close &&
                 spf_size_fits(close.box.size, (float)options->min_size, (float)options->max_size);
@@ -217,7 +217,7 @@ spf_status spf_network_locate(spf_pose *pose, spf_image crop, spf_isa isa)
 {
     search job = {.photo = crop, .isa = isa};
     SPF_TRY(spf_model_open(&job.model, SPF_MODEL_DETECTOR));
-    spf_yunet_face face;
+    spf_yunet_face face = {0};
     SPF_TRY(find_close(&face, &job));
     if (face.confidence > 0 && face.seen_size < (float)usual_view.face)
         SPF_TRY(refine(&face, &job));

@@ -83,7 +83,8 @@ static spf_status report_period(const report *r, const char *period, int32_t fro
     bool wanted = r->options.from && r->options.to;
     for (int32_t day = from; day <= to; day++)
         wanted = wanted || is_open(r, day);
-    for (const spf_person *person = r->people; wanted && person < r->people + r->count; person++) {
+    for (size_t i = 0; wanted && i < r->count; i++) {
+        const spf_person *person = &r->people[i];
         if (r->options.person && r->options.person != person->person)
             continue;
         line l = {.shown = {person->person, person->name, person->id, .period = period}};

@@ -134,5 +134,6 @@ void spf_converter_clear(spf_converter *converter)
         spf_av.sws_freeContext(converter->scaler);
     free(converter->converted);
     free(converter->turned);
-    *converter = (spf_converter){.format = converter->format};
+    spf_pixel_format format = converter->format;
+    *converter = (spf_converter){.format = format};
 }

@@ -87,6 +87,7 @@ static bool same_person(const spf_sample *a, const spf_sample *b)
 static spf_status choose_faces(fit *job, const spf_sample *samples, size_t count)
 {
     const spf_sample *taken[MOST_PEOPLE];
+    job->people = 0;
     for (size_t i = 0; i < count && job->people < MOST_PEOPLE; i++) {
         SPF_REQUIRE(samples[i].name);
         size_t other = 0;
