@@ -22,9 +22,10 @@ static const double rest = 0.11;
 
 static double share_of(size_t attempt)
 {
-    if (attempt < SPF_COUNT(first))
+    const size_t listed = SPF_COUNT(first);
+    if (attempt < listed)
         return first[attempt].share;
-    double j = (double)(attempt - SPF_COUNT(first));
+    double j = (double)(attempt - listed);
     return rest * (1 / log2(j + 2) - 1 / log2(j + 3));
 }
 

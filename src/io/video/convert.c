@@ -134,6 +134,7 @@ void spf_converter_clear(spf_converter *converter)
         spf_av.sws_freeContext(converter->scaler);
     free(converter->converted);
     free(converter->turned);
-    spf_pixel_format format = converter->format;
-    *converter = (spf_converter){.format = format};
+    converter->scaler = NULL;
+    converter->converted = converter->turned = NULL;
+    converter->shape = (spf_frame_shape){0};
 }
