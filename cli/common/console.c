@@ -26,21 +26,10 @@ static struct {
     bool drawn;
 } bar;
 
-/* A message may quote a misplaced argument, which may be a database's URI. */
-static char *hide_passwords(const char *message)
-{
-    if (!strstr(message, "://"))
-        return g_strdup(message);
-    g_autoptr(GRegex) password =
-        g_regex_new("(postgres(?:ql)?://[^:/@\\s]*:)\\S*(?=@)|([?&](?:ssl)?password=)[^&\\s\"]*",
-                    G_REGEX_RAW, 0, NULL);
-    return g_regex_replace(password, message, -1, 0, "\\1\\2...", 0, NULL);
-}
-
 static void say(const char *prefix, const char *format, va_list arguments)
 {
     g_autofree char *message = g_strdup_vprintf(format, arguments);
-    g_autofree char *hidden = hide_passwords(message);
+    g_autofree char *hidden = cli_text_without_passwords(message);
     g_autofree char *printable = cli_text_printable(hidden);
     cli_progress_clear();
     cli_flush_output(); /* keeps the order where both streams go to one place */

@@ -32,7 +32,8 @@ json_t *cli_json_text(const char *text)
 {
     if (!text)
         return json_null();
-    g_autofree char *valid = cli_text_valid(text);
+    g_autofree char *hidden = cli_text_without_passwords(text);
+    g_autofree char *valid = cli_text_valid(hidden);
     return json_string(valid);
 }
 

@@ -45,6 +45,16 @@ char *cli_text_printable(const char *text)
     return escape(text, false);
 }
 
+char *cli_text_without_passwords(const char *text)
+{
+    if (!strstr(text, "://"))
+        return g_strdup(text);
+    g_autoptr(GRegex) password = g_regex_new(
+        "((?:postgres(?:ql)?|rtsps?)://[^:/@\\s]*:)\\S*(?=@)|([?&](?:ssl)?password=)[^&\\s\"]*",
+        G_REGEX_RAW, 0, NULL);
+    return g_regex_replace(password, text, -1, 0, "\\1\\2...", 0, NULL);
+}
+
 bool cli_text_is_printable(const char *text)
 {
     return !*skip_plain(text, false);

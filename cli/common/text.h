@@ -10,6 +10,10 @@ char *cli_text_valid(const char *text);
 /* The same, also for the bytes of characters that could drive a terminal or reorder a line. */
 char *cli_text_printable(const char *text);
 
+/* A copy for text that may quote a misplaced argument, such as a database's or a camera's address.
+ */
+char *cli_text_without_passwords(const char *text);
+
 bool cli_text_is_printable(const char *text);
 
 /* The columns that printable text takes on a terminal. */

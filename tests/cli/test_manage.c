@@ -133,6 +133,9 @@ static void the_commands_take_a_uri_and_never_show_its_password(void **state)
              "s explain in/p1/0.pgm --out why.svg || cat why.svg; mv again.db g.db");
     assert_has(printed.out, "postgresql://spectroface@127.0.0.1");
     assert_null(strstr(printed.out, "secret"));
+    shell(2, "spectroface identify g.db \"$URI\" rtsp://ann:secret@127.0.0.1/door 2>&1");
+    assert_has(printed.out, "rtsp://ann:...@127.0.0.1/door");
+    assert_null(strstr(printed.out, "secret"));
     assert_people("Ann,2\np3,2\np1,2\n");
 }
 
