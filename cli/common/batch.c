@@ -146,7 +146,8 @@ spf_status cli_batch_join(cli_batch *batch)
 
 static void need_names(cli_batch *batch)
 {
-    for (cli_photo *photo = batch->photos; photo < batch->photos + batch->count; photo++) {
+    for (size_t i = 0; i < batch->count; i++) {
+        cli_photo *photo = &batch->photos[i];
         char spelling[SPF_NAME_SIZE];
         if (spf_name_normalise(spelling, photo->input.name) == SPF_OK)
             continue;

@@ -112,7 +112,9 @@ static void a_command_that_waits_for_a_writer_ends_on_sigterm(void **state)
     assert_that(sqlite3_open("g.db", &writer) == SQLITE_OK &&
                 sqlite3_exec(writer, "BEGIN EXCLUSIVE", NULL, NULL, NULL) == SQLITE_OK);
     assert_people("p1,2\np2,2\np3,2\n");
-    shell(143, "timeout --preserve-status --kill-after 60 0.5 spectroface remove g.db p1");
+    /* Without --foreground a SIGCONT follows, which can hang LeakSanitizer's check at the exit. */
+    shell(143,
+          "timeout --foreground --preserve-status --kill-after 60 0.5 spectroface remove g.db p1");
     sqlite3_close(writer);
     assert_people("p1,2\np2,2\np3,2\n");
 }
