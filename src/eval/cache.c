@@ -94,8 +94,8 @@ spf_status spf_cached_method_create(spf_method **out, spf_method *method,
     *out = (spf_method *)self;
     if (!self)
         return SPF_FAIL_MEMORY();
-    *self = (cache){*method, *method->class, .original = spf_method_retain(method)};
-    self->method.holders = 1;
+    *self = (cache){.class = *method->class, .original = spf_method_retain(method)};
+    spf_method_copy(&self->method, method);
     self->method.class = &self->class;
     self->class.describe = describe;
     self->class.prepare = prepare;

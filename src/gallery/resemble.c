@@ -220,11 +220,11 @@ spf_status spf_resemblance_measure(spf_resemblance *items, size_t count,
     measuring job = {items,
                      count,
                      .snapshot = snapshot,
-                     .method = *method,
                      .codes = spf_alloc(count, method->code_size),
                      .details = reuse ? NULL : spf_alloc(count, method->detail_size),
                      .places = spf_alloc(count + 1, sizeof *job.places),
                      .previous = spf_alloc(count, sizeof *job.previous)};
+    spf_method_copy(&job.method, method);
     job.method.shortlist = SHORTLIST;
     spf_status status = measure(&job, reuse);
     free(job.codes);

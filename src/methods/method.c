@@ -107,6 +107,13 @@ spf_status spf_method_create(spf_method **out, const char *spec, spf_isa isa)
     return status;
 }
 
+void spf_method_copy(spf_method *out, const spf_method *method)
+{
+    size_t start = offsetof(spf_method, class); /* after the count of holders */
+    memcpy((char *)out + start, (const char *)method + start, sizeof *out - start);
+    out->holders = 1;
+}
+
 spf_method *spf_method_retain(spf_method *method)
 {
     method->holders++;

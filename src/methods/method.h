@@ -134,6 +134,9 @@ spf_status spf_method_create(spf_method **out, const char *spec, spf_isa isa);
 /* Loads nothing, so the result tells only its class and specs. */
 spf_status spf_method_parse(spf_method **out, const char *spec, spf_isa isa);
 
+/* A copy to change. It borrows the method's state, and other threads may retain that meanwhile. */
+void spf_method_copy(spf_method *out, const spf_method *method);
+
 /* Shares a method: it lives until each holder has called spf_method_free(). */
 spf_method *spf_method_retain(spf_method *method);
 void spf_method_free(spf_method *method);
